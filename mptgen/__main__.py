@@ -1,0 +1,3 @@
+from mptgen.cli.main import main
+
+main()

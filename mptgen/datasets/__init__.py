@@ -1,0 +1,1 @@
+"""People's answers, from files to arrays."""

@@ -1,0 +1,1 @@
+"""Finds, caches and loads generated modules. The compiler and the fitter meet only here."""
