@@ -1,0 +1,101 @@
+"""The compiler's front half, stage by stage: file, spec, constraints, sums, proofs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import sympy
+from sympy import Expr, Symbol
+
+from mptgen.errors import InputError, Problems
+from mptgen.runtime.changes import Changes
+from mptgen.spec.load import load_spec
+from mptgen.spec.records import Spec
+from mptgen.symbolic import constraints, restrictions
+from mptgen.symbolic.chart import ChartBuilder
+from mptgen.symbolic.expectations import prove_expectations
+from mptgen.symbolic.model import Model
+from mptgen.symbolic.sharing import check_sharing
+from mptgen.symbolic.simplify import simplify
+from mptgen.symbolic.sums import PathSums, pattern_names
+from mptgen.symbolic.terms import translate
+
+UNCHANGED = Changes()
+
+
+def derive_model(path: Path, changes: Changes = UNCHANGED) -> Model:
+    """Read, check and sum a model. Raises all of a bad file's problems together."""
+    problems = Problems()
+    values: dict[Symbol, Expr] = {}
+    try:
+        spec = load_spec(path, changes, problems)
+        try:
+            values = restrictions.substitutions(spec)
+        except InputError as error:
+            problems.extend(error.problems)
+        names_known = not problems
+        constraints.check_sums(spec, values, problems)
+        if names_known:
+            parameters = {
+                Symbol(p.name): p for p in spec.parameters if Symbol(p.name) not in values
+            }
+            ranges, demands = constraints.declared_ranges(spec, values)
+            demands += constraints.probabilities(spec, values) + restrictions.orders(spec, values)
+            builder = ChartBuilder(parameters, ranges)
+            binding = builder.binding(demands)
+            chart, closure = builder.build(binding, constraints.simplex_equation(spec, values))
+    except InputError as error:
+        problems.extend(error.problems)
+    problems.raise_if_any()
+
+    sums = PathSums(spec, values)
+    outputs, trees = _outputs(spec, values, sums)
+    expected = _endorsements(spec, sums) if spec.patterns and spec.expect else outputs
+    model = Model(
+        spec=spec,
+        parameters=parameters,
+        ranges=ranges,
+        substitutions=values,
+        closure=closure,
+        constraints=tuple(constraint.expression for constraint in binding),
+        chart=chart,
+        steps=sums.steps,
+        outputs=outputs,
+        trees=trees,
+        derived=_derived(spec, values),
+    )
+    check_sharing(model, problems)
+    problems.raise_if_any()
+    prove_expectations(model, expected)
+    return model
+
+
+def _outputs(
+    spec: Spec, values: Mapping[Symbol, Expr], sums: PathSums
+) -> tuple[dict[str, Expr], dict[str, tuple[str, ...]]]:
+    if spec.tree and spec.patterns:
+        shares, names = sums.categories(spec.tree), pattern_names(spec.outputs)
+        return {name: shares.get(name, sympy.S.Zero) for name in names}, {"patterns": tuple(names)}
+    if spec.tree:
+        return _endorsements(spec, sums), {}
+    outputs: dict[str, Expr] = {}
+    trees = {}
+    for tree, names_by_label in spec.categories().items():
+        shares = sums.categories(spec.trees[tree])
+        outputs |= {name: shares[label] for label, name in names_by_label.items()}
+        trees[tree] = tuple(names_by_label.values())
+    order = [Symbol(parameter.name) for parameter in spec.parameters]
+    for name in (spec.outputs or spec.predict) if spec.predict else ():
+        outputs[name] = simplify(translate(spec.predict[name], values, spec.worlds), order)
+    return outputs, trees
+
+
+def _endorsements(spec: Spec, sums: PathSums) -> dict[str, Expr]:
+    shares = sums.endorsements(spec.roots[0])
+    return {name: shares[name] for name in spec.outputs}
+
+
+def _derived(spec: Spec, values: Mapping[Symbol, Expr]) -> dict[str, Expr]:
+    known = dict(values)
+    for name, formula in spec.derived.items():
+        known[Symbol(name)] = translate(formula, known, spec.worlds)
+    return {name: known[Symbol(name)] for name in spec.derived}
