@@ -58,7 +58,7 @@ class Categories:
         return list(found.values())
 
     def of_headings(self, sheet: Sheet, trees: Column) -> Integers:
-        """Per row and `headed` column, the category; -1 where the row's tree has none of that label."""
+        """Per row and `headed` column, the category, or -1 if the row's tree has none."""
         table = [
             [self._find(tree, label) for label in self._distinct]
             for tree in range(len(self._labels))

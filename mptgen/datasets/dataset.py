@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from mptgen.errors import refusal, suggest
 from mptgen.labels import Floats, Labels
 
 
@@ -39,6 +40,15 @@ class Dataset:
     @property
     def factors(self) -> dict[str, Labels]:
         return {**self.task, **self.covariates}
+
+    def answer(self, name: str) -> Floats:
+        """Each task's answer of this name, whether it is unfitted or an output."""
+        if name in self.unfitted:
+            return self.unfitted[name]
+        if name in self.outputs:
+            return self.values[:, self.outputs.index(name)]
+        known = [*self.unfitted, *self.outputs]
+        raise refusal(self.source, f"it holds no answer {name!r}.", suggest(name, known))
 
     def take(self, rows: Any) -> "Dataset":
         """The chosen rows, without the participants and levels that none of them has."""

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from mptgen.datasets.dataset import Dataset
-from mptgen.datasets.names import fold
+from mptgen.datasets.names import Inexpressible, fold
 from mptgen.datasets.numbers import parse_yes_no, refuse_cells
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Column, Sheet, per_row
-from mptgen.errors import refusal
+from mptgen.errors import Problem, refusal, suggest
 from mptgen.labels import Floats, Integers, Labels, group_rows
 from mptgen.runtime.signature import Signature
 
@@ -30,10 +30,13 @@ def looks_like_id(column: Column) -> bool:
 
 def task_columns(sheet: Sheet, model: Signature, roles: Roles) -> dict[str, Column]:
     """The columns that the user names and those that the model reads, under the model's names."""
-    for_model = {
-        sheet.require(name, f"The model {model.name} reads it to tell tasks apart."): name
-        for name in model.columns
-    }
+    for_model = {}
+    for name in model.columns:
+        if not (column := sheet.find(name)):
+            cause = f"the model {model.name} reads a column {name!r}, and there is none."
+            remedy = suggest(name, sheet.headings, "Add or rename the column.")
+            raise Inexpressible(Problem(sheet.top, cause, remedy))
+        for_model[column] = name
     named = {sheet.require(name, "It is named as a task column."): name for name in roles.task}
     return {name: column for column, name in {**named, **for_model}.items()}
 
