@@ -45,6 +45,7 @@ class PathSums:
         self._spec, self._values, self._order = spec, values, tree_order(spec)
         self._steps: dict[Expr, Symbol] = {}
         taken = {parameter.name for parameter in spec.parameters} | set(spec.derived)
+        taken |= {*spec.outputs, *(name for own in spec.categories().values() for name in own)}
         self._names = (f"T{n}" for n in itertools.count(1) if f"T{n}" not in taken)
 
     @property

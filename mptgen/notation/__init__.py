@@ -1,0 +1,1 @@
+"""A model's mathematics as people read it: equations, derivations and diagrams."""

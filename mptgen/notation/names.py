@@ -1,0 +1,199 @@
+"""How a name is typeset. A `latex:` entry is parsed and written afresh, so it can run no TeX."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from sympy import Symbol
+
+from mptgen.errors import InputError, Place, Problems, refusal, suggest
+from mptgen.output.escaping import GREEK_NAMES, escape_latex
+from mptgen.spec.records import Spec
+
+MOST_CHARACTERS = 120
+
+_GREEK = {name: letter for letter, name in GREEK_NAMES.items()}
+_LETTERS = _GREEK | {"epsilon": "ϵ", "phi": "ϕ", "varepsilon": "ε", "varphi": "φ"}
+_LETTERS |= {"vartheta": "ϑ", "varrho": "ϱ", "ell": "ℓ", "infty": "∞", "emptyset": "∅"}
+_SIGNS = {"ast": "∗", "star": "⋆", "prime": "′", "dagger": "†", "circ": "∘", "cdot": "⋅"}
+_SIGNS |= {"neg": "¬", "wedge": "∧", "vee": "∨", "to": "→", "rightarrow": "→", "mid": "∣"}
+_SIGNS |= {"pm": "±", "times": "×", ",": "\u2009"}
+_ACCENTS = {"hat": "^", "bar": "¯", "overline": "¯", "tilde": "~", "dot": "˙", "vec": "→"}
+_FONTS = {
+    "mathrm": "",
+    "mathit": "font-style:italic",
+    "mathbf": "font-weight:bold",
+    "mathsf": "font-family:sans-serif",
+    "mathcal": "font-family:cursive",
+}
+_TEXTS = ("text", "textrm")
+_PUNCTUATION = "+-*,.:;()[]|/=<>!?"
+_TOKEN = re.compile(r"\\text(?:rm)?\s*\{[^\\{}$]*\}|\\[A-Za-z]+|\\.|\S")
+
+
+@dataclass(frozen=True)
+class Name:
+    latex: str
+    mathml: str
+    width: float
+    """About how many letters wide it is."""
+
+
+def typeset_names(spec: Spec) -> dict[Symbol, Name]:
+    """The names that the model's file sets with `latex:`. Refuses any outside the safe subset."""
+    names, problems = {}, Problems()
+    for parameter in spec.parameters:
+        try:
+            if parameter.latex:
+                names[Symbol(parameter.name)] = read_name(parameter.latex, parameter.place)
+        except InputError as error:
+            problems.extend(error.problems)
+    problems.raise_if_any()
+    return names
+
+
+def read_name(latex: str, place: Place) -> Name:
+    return _Reader(latex, place).name()
+
+
+def default_name(name: str) -> Name:
+    """`epsilon` is Greek, `p1`, `w_MP` and `Do` have subscripts, and `s_star` has a star."""
+    starred = re.fullmatch(r"(.+)_star", name)
+    stem = starred[1] if starred else name
+    parts = re.fullmatch(r"([^\W\d_]+)(?:_(.+)|(\d+))", stem) or re.fullmatch(
+        "([A-Z])([a-z])", stem
+    )
+    if stem in _GREEK or not parts:
+        base, index = _word(stem), None
+    else:
+        base, index = _word(parts[1]), _word(parts[parts.lastindex or 0].replace("_", ","))
+    return _scripted(base, index, _character("*") if starred else None)
+
+
+def upright(text: str) -> Name:
+    """A label, such as an output's, set as text."""
+    return Name(rf"\text{{{escape_latex(text)}}}", f"<mtext>{html.escape(text)}</mtext>", len(text))
+
+
+def _word(word: str) -> Name:
+    letter = _GREEK.get(word, word)
+    if letter in GREEK_NAMES:
+        return _letter("varepsilon" if letter == "ε" else GREEK_NAMES[letter])
+    if not re.fullmatch(r"[A-Za-z0-9,]+", word):
+        return upright(word)
+    if len(word) == 1 or word.isdigit():
+        return _character(word)
+    return Name(rf"\mathit{{{word}}}", f'<mi style="font-style:italic">{word}</mi>', len(word))
+
+
+def _letter(command: str) -> Name:
+    return Name(f"\\{command}", f"<mi>{_LETTERS[command]}</mi>", 1)
+
+
+def _character(text: str) -> Name:
+    shown = html.escape({"*": "∗", "-": "−"}.get(text, text))
+    return Name(text, f"<mn>{text}</mn>" if text.isdigit() else f"<mi>{shown}</mi>", len(text))
+
+
+def _scripted(base: Name, below: Name | None, above: Name | None) -> Name:
+    scripts = {mark: script for mark, script in (("_", below), ("^", above)) if script}
+    if not scripts:
+        return base
+    tag = "m" + "sub" * bool(below) + "sup" * bool(above)
+    return Name(
+        base.latex + "".join(f"{mark}{{{script.latex}}}" for mark, script in scripts.items()),
+        f"<{tag}>{base.mathml}{''.join(script.mathml for script in scripts.values())}</{tag}>",
+        base.width + 0.8 * max(script.width for script in scripts.values()),
+    )
+
+
+def _joined(parts: list[Name]) -> Name:
+    if len(parts) == 1:
+        return parts[0]
+    latex = ""
+    for part in parts:
+        latex += " " * bool(re.search(r"\\[A-Za-z]+$", latex)) + part.latex
+    mathml = "".join(part.mathml for part in parts)
+    return Name(latex, f"<mrow>{mathml}</mrow>", sum(part.width for part in parts))
+
+
+class _Reader:
+    def __init__(self, source: str, place: Place) -> None:
+        self._source, self._place = source, place
+        if len(source) > MOST_CHARACTERS:
+            raise self._fault(f"is longer than the limit of {MOST_CHARACTERS} characters")
+        self._tokens = _TOKEN.findall(re.sub(r"^\s*\$(.*)\$\s*$", r"\1", source))[::-1]
+
+    def name(self) -> Name:
+        name = self._sequence()
+        if self._tokens:
+            raise self._fault("closes a brace that it never opened")
+        return name
+
+    def _peek(self) -> str:
+        return self._tokens[-1] if self._tokens else ""
+
+    def _sequence(self) -> Name:
+        parts = [self._with_scripts()]
+        while self._peek() not in ("", "}"):
+            parts.append(self._with_scripts())
+        return _joined(parts)
+
+    def _with_scripts(self) -> Name:
+        grouped = self._peek() == "{"
+        base = self._atom()
+        scripts: dict[str, Name] = {}
+        primes = []
+        while self._peek() in ("_", "^", "'"):
+            if (mark := self._tokens.pop()) == "'":
+                primes.append(Name(r"\prime", "<mo>′</mo>", 0.5))
+            elif mark in scripts:
+                raise self._fault(f"has two {mark} on one letter")
+            else:
+                scripts[mark] = self._atom()
+        above = [*primes, scripts["^"]] if "^" in scripts else primes
+        if grouped:
+            base = Name(f"{{{base.latex}}}", base.mathml, base.width)
+        return _scripted(base, scripts.get("_"), _joined(above) if above else None)
+
+    def _atom(self) -> Name:
+        if self._peek() in ("", "}", "_", "^"):
+            raise self._fault("lacks a letter, or a group in braces, where one is needed")
+        token = self._tokens.pop()
+        if token == "{":
+            inner = self._sequence()
+            if not self._tokens:
+                raise self._fault("leaves a brace open")
+            self._tokens.pop()
+            return inner
+        if token.startswith("\\"):
+            return self._command(token[1:])
+        if not (token.isalnum() or token in _PUNCTUATION):
+            raise self._fault(f"holds {token!r}, which is not allowed in a name")
+        return _character(token) if token.isascii() else _word(token)
+
+    def _command(self, command: str) -> Name:
+        if command.startswith(_TEXTS) and command.endswith("}"):
+            return upright(command[:-1].partition("{")[2])
+        if command in _LETTERS:
+            return _letter(command)
+        if command in _SIGNS:
+            return Name(f"\\{command}", f"<mi>{_SIGNS[command]}</mi>", 1)
+        if command in _TEXTS:
+            raise self._fault(f"has more than plain text in \\{command}{{...}}")
+        if command not in _ACCENTS | _FONTS:
+            known = ["\\" + name for name in (*_ACCENTS, *_FONTS, *_TEXTS, *_LETTERS, *_SIGNS)]
+            remedy = suggest("\\" + command, known).replace("\\\\", "\\")
+            raise self._fault(f"uses \\{command}, which is not allowed in a name", remedy)
+        inner = self._atom()
+        if command in _ACCENTS:
+            mathml = f'<mover accent="true">{inner.mathml}<mo>{_ACCENTS[command]}</mo></mover>'
+        else:
+            plain = inner.mathml.replace("<mi>", '<mi mathvariant="normal">')
+            mathml = f'<mrow style="{_FONTS[command]}">{plain}</mrow>'
+        return Name(f"\\{command}{{{inner.latex}}}", mathml, inner.width)
+
+    def _fault(self, cause: str, hint: str = "") -> InputError:
+        remedy = r"Use letters, digits, Greek, _ ^ ', braces, accents (\hat) and fonts (\mathrm)."
+        shown = "".join(filter(str.isprintable, self._source[:60]))
+        return refusal(self._place, f"`latex: {shown}` {cause}.", f"{remedy} {hint}".strip())
