@@ -57,15 +57,22 @@ def writing(path: Path) -> Iterator[Path]:
 
     A ledger in the same folder holds the digest of each file that mptgen wrote there.
     """
-    try:
+    with writable(path):
         require_replaceable(path)
         with atomically(path) as scratch:
             yield scratch
             with (path.parent / LEDGER).open("a") as ledger:
                 ledger.write(f"{_digest(scratch)}\n")
+
+
+@contextmanager
+def writable(path: Path) -> Iterator[None]:
+    """Turn a failure to write at `path` into a message for the user."""
+    try:
+        yield
     except OSError as error:
         raise refusal(
-            str(path), f"the file cannot be written: {error.strerror}.", "Choose another place."
+            str(path), f"this cannot be written: {error.strerror}.", "Choose another place."
         ) from error
 
 

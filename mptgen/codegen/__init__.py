@@ -1,0 +1,1 @@
+"""From a frozen model to a standalone numpy module."""
