@@ -51,7 +51,7 @@ class StudyComparison(Analysis):
 def resolve(text: str, folder: Path, what: str, place: Place, problems: Problems) -> str | Path:
     """A shipped name as it is, and anything else as a path beside the file that names it."""
     names = shipped.names_in(folder)
-    if text in names or not Path(text).suffix:
+    if text in names:
         return text
     path = Path(place.file).parent / text
     if not is_file(path):

@@ -28,7 +28,7 @@ class Categories:
 
     def of_rows(self, sheet: Sheet, labels: Column, trees: Column | None) -> Integers:
         """Each row's category, or -1 for a label that the model does not have."""
-        if trees is None or len(self._labels) < 2:
+        if trees is None:
             slots = per_row(labels, self._anywhere.find, np.intp)
         else:
             tree = self._trees(sheet, trees)

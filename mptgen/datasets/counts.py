@@ -39,9 +39,11 @@ def read_count_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
             sheet.require(getattr(roles, role), f"It is named with --{role}.")
     free = unclaimed(sheet, model, roles)
     trees = sheet.find(roles.tree)
+    if trees not in free or len(model.trees) < 2:
+        trees = None
     by_name = match_headings(sheet, free, Names(model.outputs, model.trees))
     labels = sheet.find(roles.category) or sheet.find(roles.response)
-    if len(by_name) == len(model.outputs):
+    if len(by_name) == len(model.outputs) and not (trees and _names_trees(trees, model)):
         return _wide(sheet, model, roles, list(by_name.values()), None)
     if labels and (model.named or len(free) <= len(model.outputs)):
         return _long(sheet, model, roles, labels, trees)
@@ -50,6 +52,10 @@ def read_count_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     if trees:
         return _wide(sheet, model, roles, Categories(model).headed(sheet, free), trees)
     raise _absent(sheet, model, free, by_name)
+
+
+def _names_trees(column: Column, model: Signature) -> bool:
+    return Names(list(model.trees)).find(column.text(0)) >= 0
 
 
 def _wide(

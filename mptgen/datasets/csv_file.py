@@ -24,9 +24,7 @@ def read_csv(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
         sample = list(islice(lines, SAMPLE_ROWS))
         separator = _separator(sample)
         chunks = _chunks(str(path), chain(sample, lines), separator)
-        return sheet_from_chunks(
-            str(path), islice(chunks, most_chunks), roles, dot_may_group=separator != ","
-        )
+        return sheet_from_chunks(str(path), islice(chunks, most_chunks), roles, separator)
 
 
 def lines_of(file: TextIO, source: str) -> Iterator[str]:

@@ -62,14 +62,14 @@ class Design:
         asked = np.zeros((len(self.tasks), len(model.outputs)), bool)
         for row, task in zip(asked, self.tasks, strict=True):
             row[[names.find(name) for name in task.asks] or slice(None)] = True
-        used = asked.any(axis=0)
+        used = np.flatnonzero(asked.any(axis=0))
         person, task_of = np.divmod(np.arange(people * len(self.tasks)), len(self.tasks))
         columns = _columns(self.tasks, task_of) | _columns(self.groups, self._seat(people)[person])
         keys = Names([*roles.task, *model.columns])
         return Dataset(
             kind=model.kind,
             source=source,
-            outputs=tuple(name for name, use in zip(model.outputs, used, strict=True) if use),
+            outputs=tuple(model.outputs[slot] for slot in used),
             values=np.where(asked[:, used], 0.0, np.nan)[task_of],
             participant=Labels(person, tuple(map(str, range(1, people + 1)))),
             task={name: labels for name, labels in columns.items() if keys.find(name) >= 0},
@@ -111,7 +111,7 @@ def declare_design(
     if bool(entry.groups) == bool(entry.participants):
         remedy = "Give either `participants` (a number) or `groups`."
         problems.add(fields.place, "the number of participants is not clear.", remedy)
-    groups = []
+    groups: list[Group] = []
     if entry.participants:
         groups += _shared_out(
             entry.participants, _cells({}, factors, False, fields.place, problems)

@@ -20,7 +20,7 @@ SAMPLE_ROWS = 50
 
 
 def sheet_from_chunks(
-    source: str, chunks: Iterator[Chunk], roles: Roles, dot_may_group: bool = False
+    source: str, chunks: Iterator[Chunk], roles: Roles, separator: str = ","
 ) -> Sheet:
     """The headings must be in the first chunk; whatever stands above them is a title."""
     lines, rows = next(chunks, ([], []))
@@ -28,12 +28,14 @@ def sheet_from_chunks(
         raise refusal(source, "the file holds no data.", "Check that it is the file you meant.")
     top = _heading_row(rows, roles)
     headings = [" ".join(trim(cell).split()) for cell in rows[top]]
-    if _has_row_names(headings, rows[top + 1 :]):
+    # Between commas, an extra cell could also be half of a number with a decimal comma.
+    if separator != "," and _has_row_names(headings, rows[top + 1 :]):
         headings.insert(0, "")
     require_within_limits(source, 0, len(headings))
     builders = [ColumnBuilder(heading, len(headings)) for heading in headings]
     all_lines, total, short = [], 0, 0
-    for some_lines, some_rows in chain([(lines[top + 1 :], rows[top + 1 :])], chunks):
+    first: Chunk = (lines[top + 1 :], rows[top + 1 :])
+    for some_lines, some_rows in chain([first], chunks):
         total += len(some_rows)
         require_within_limits(source, total, len(headings))
         if set(map(len, some_rows)) != {len(headings)}:
@@ -44,9 +46,8 @@ def sheet_from_chunks(
     columns = tuple(builder.finish() for builder in builders)
     note = f"{source}: {short:,} rows end before the last heading; the rest is read as empty."
     notes = (note,) if short and headings[-1] else ()
-    return finished(
-        Sheet(source, columns, np.concatenate(all_lines), int(lines[top]), dot_may_group, notes)
-    )
+    numbers = np.concatenate(all_lines)
+    return finished(Sheet(source, columns, numbers, int(lines[top]), separator != ",", notes))
 
 
 def names_a_role(row: Sequence[str], roles: Roles) -> bool:
@@ -96,6 +97,12 @@ def _even_out(source: str, lines: Any, rows: list[Row], width: int) -> int:
                 f"this row has {_extent(row)} cells, but there are {width} headings.",
                 "Add the missing heading, or put quotes round a cell that holds the separator, "
                 "such as a number with a decimal comma.",
+            )
+        if len(row) == 1 < width - 1 and row[0].strip():
+            raise refusal(
+                Place(source, int(line)),
+                f"{row[0][:60]!r} stands alone in its row, but there are {width} headings.",
+                "Delete the row if it is a remark. Otherwise check its separators.",
             )
         short += len(row) < width and any(map(str.strip, row))
         row[:] = row[:width] + [""] * (width - len(row))

@@ -17,7 +17,8 @@ Block = list[tuple[int, str]]
 
 def read_mdt(path: Path, id_heading: str) -> Sheet:
     """A row per data set. The titles are the ids, or numbers are if two titles are the same."""
-    titles, lines = [], []
+    titles: list[str] = []
+    lines = []
     cells: dict[str, list[str]] = {}
     for (line, title), *entries in _blocks(path):
         counts = _counts(str(path), entries)

@@ -8,6 +8,7 @@ from mptgen.errors import InputError
 
 _SEPARATOR = re.compile(r"(?<=[^\W_])[ _:./|,;-]+(?=[^\W_])")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 class Inexpressible(InputError):
@@ -26,7 +27,8 @@ def trim(text: str) -> str:
 
 def fold(text: str) -> str:
     """What two labels share when they differ only in case or blanks."""
-    return " ".join(trim(text).casefold().split())
+    text = trim(text)
+    return " ".join((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold().split())
 
 
 def _parted(text: str) -> str:

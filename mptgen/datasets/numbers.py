@@ -38,9 +38,10 @@ def _parse_all(texts: Texts) -> Floats:
         try:
             if "_" in "".join(block):
                 raise ValueError("Python reads 1_0 as ten.")
-            numbers[start : start + _BLOCK] = [float(text.replace(",", ".")) for text in block]
+            found = [float(text.replace(",", ".") or "nan") for text in block]
         except ValueError:
-            numbers[start : start + _BLOCK] = [parse_number(text) for text in block]
+            found = list(map(parse_number, block))
+        numbers[start : start + _BLOCK] = found
     return numbers
 
 
@@ -85,7 +86,9 @@ def read_ratings(sheet: Sheet, columns: Sequence[Column], roles: Roles) -> Float
             cause = "has no % sign, though other ratings have one."
             remedy = "Add it, or say what the scale is with --scale."
             refuse_cells(sheet, column, ~percent & (numbers > 0), cause, remedy)
-        scaled = np.where(percent, numbers / 100, (numbers - low) / (high - low))
+        with np.errstate(over="ignore"):
+            scaled = (numbers - low) / (high - low)
+        scaled[percent] = numbers[percent] / 100
         outside = (scaled < -1e-9) | (scaled > 1 + 1e-9)
         remedy = "Leave the cell empty if it stands for a missing answer."
         refuse_cells(sheet, column, outside & percent, "lies outside 0% to 100%.", remedy)
@@ -96,7 +99,7 @@ def read_ratings(sheet: Sheet, columns: Sequence[Column], roles: Roles) -> Float
             f"lies outside the scale, {low:g} to {high:g}.",
             f"Say what the scale is, as in --scale 100 or --scale 1:7. {remedy}",
         )
-        ratings[:, position] = scaled.clip(0, 1)
+        scaled.clip(0, 1, out=ratings[:, position])
     if low == 0 and high >= 10 and not any(percent.any() for percent in percents):
         _refuse_proportions(sheet, ratings, high)
     return ratings

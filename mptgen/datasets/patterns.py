@@ -37,7 +37,9 @@ def shows_patterns(sheet: Sheet, model: Signature, roles: Roles) -> bool:
     labels = sheet.find(roles.category) or sheet.find(roles.response)
     texts = set(map(fold, labels.texts[:1000].tolist() if labels else sheet.headings)) - MISSING
     found = set(filter(pattern.fullmatch, texts))
-    return bool(found - {"0", "1", "x0", "x1"}) and (labels is None or found == texts)
+    if labels is None:
+        return 2 * len(found) > 2 ** len(model.endorsements)
+    return found == texts and bool(found - {"0", "1"})
 
 
 def read_yes_no_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
@@ -59,7 +61,7 @@ def read_yes_no_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     sets, first_row = group_rows(keys, len(sheet))
     values = np.column_stack([read_yes_no(sheet, column) for column in layout.columns])
     totals = tally(tasks, Answers(values, layout.slots, len(names)), sets, "--trial")
-    whole = totals.given.all(axis=1)
+    whole = totals.given.min(axis=1) > 0
     pattern = (totals.sums @ 2.0 ** np.arange(len(names))[::-1]).astype(np.intp)
     seen = Answers(whole[:, None].astype(float), pattern[:, None], len(model.outputs))
     counts = tally(tasks, seen, tasks.of_row[first_row], None).sums

@@ -1,7 +1,7 @@
 """A table of text as it was saved, before any cell has a meaning."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -119,14 +119,20 @@ class ColumnBuilder:
             self._pack()
 
     def _pack(self) -> None:
-        self._texts.append(np.strings.strip(np.array(list(self._known), TEXT)))
+        self._texts.append(np.array(list(map(str.strip, self._known)), TEXT))
         self._known.clear()
 
     def finish(self) -> Column:
+        """Each piece is freed as it is copied, so that the texts are never held twice."""
         self._pack()
-        column = Column(self._heading, np.concatenate(self._codes), np.concatenate(self._texts))
-        self._codes, self._texts = [], []
-        return column
+        codes, self._codes = np.concatenate(self._codes), []
+        end = sum(map(len, self._texts))
+        texts = np.empty(end, TEXT)
+        while self._texts:
+            piece = self._texts.pop()
+            texts[end - len(piece) : end] = piece
+            end -= len(piece)
+        return Column(self._heading, codes, texts)
 
 
 def require_within_limits(source: str, rows: int, columns: int) -> None:
@@ -148,7 +154,8 @@ def finished(sheet: Sheet) -> Sheet:
     empty = np.ones(len(sheet), bool)
     named = tuple(column for column in sheet.columns if _is_heading(column.heading))
     for column in named:
-        empty &= column.empty
+        if empty.any():
+            empty &= column.empty
     if empty.all():
         raise refusal(sheet.top, "there are no rows of data.", "Put them below a row of headings.")
     nameless = [
@@ -166,5 +173,4 @@ def _is_heading(heading: str) -> bool:
 
 def per_row(column: Column, meaning: Callable[[str], Any], kind: Any) -> NDArray[Any]:
     """`meaning` of each row's label, worked out once per distinct label."""
-    meanings: Iterable[Any] = map(meaning, column.ids.levels)
-    return np.fromiter(meanings, kind)[column.ids.codes]
+    return np.fromiter(map(meaning, column.ids.levels), kind)[column.ids.codes]

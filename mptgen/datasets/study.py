@@ -1,6 +1,6 @@
 """A study: its data, how to read them, its design and its planned analyses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -146,9 +146,9 @@ def load_study(reference: str | Path, data: Path | None = None) -> Study:
     entry = validate(document, StudyFile, problems)
     factors = declare_factors(entry.factors, document, problems)
     roles = _roles(entry, document, factors, problems)
-    design = entry.design and declare_design(
-        entry.design, document["design"], factors, roles, problems
-    )
+    design = None
+    if entry.design:
+        design = declare_design(entry.design, document["design"], factors, roles, problems)
     answers = [*roles.unfitted, *design.outputs] if design and design.outputs else []
     for who in (who for who, reason in entry.exclude.items() if not reason):
         problems.add(document["exclude"][who].place, f"{who} has no reason.", "Write id: reason.")
@@ -166,7 +166,7 @@ def load_study(reference: str | Path, data: Path | None = None) -> Study:
             resolve(name, shipped.TREES, "model", document["models"].place, problems)
             for name in listed(entry.models)
         ),
-        overlays={Path(name).stem: _overlay(entry, name, document) for name in entry.overlays},
+        overlays=dict(_overlays(entry, document, problems)),
         design=design,
         published={
             Path(name).stem: Published(entry.published.source, **measures.model_dump())
@@ -196,15 +196,16 @@ def _roles(entry: StudyFile, document: Fields, factors: Factors, problems: Probl
         return roles
 
 
-def _overlay(entry: StudyFile, name: str, document: Fields) -> Overlay:
-    overlay, place = entry.overlays[name], document["overlays"][name].place
-    folder = Path(place.file).parent
-    return Overlay(
-        place,
-        {parameter: listed(columns) for parameter, columns in overlay.per.items()},
-        overlay.derived,
-        tuple(
+def _overlays(
+    entry: StudyFile, document: Fields, problems: Problems
+) -> Iterator[tuple[str, Overlay]]:
+    for name, overlay in entry.overlays.items():
+        place = document["overlays"][name].place
+        folder = Path(place.file).parent
+        per = {parameter: listed(columns) for parameter, columns in overlay.per.items()}
+        restrict = tuple(
             str(folder / text) if is_file(folder / text) else text
             for text in listed(overlay.restrict)
-        ),
-    )
+        )
+        model = resolve(name, shipped.TREES, "model", place, problems)
+        yield Path(model).stem, Overlay(place, per, overlay.derived, restrict)

@@ -1,5 +1,7 @@
 """The structure of a study file."""
 
+# ruff: noqa: RUF012 (pydantic copies each default)
+
 from typing import Annotated, Literal
 
 from pydantic import Field

@@ -64,7 +64,10 @@ def tally(tasks: Tasks, answers: Answers, groups: Integers, refuse_with: str | N
         first = columns == columns[0]
         rows = rows[first][:_SAMPLE_ROWS]
         raise _repeat(tasks, rows, places.reshape(len(groups), -1)[rows, columns[0]], refuse_with)
-    return Tally(total(places, np.where(blank, 0, values)), entries - empty, empty)
+    entries -= empty
+    return Tally(
+        total(places, np.where(blank, 0, values) if blank.any() else values), entries, empty
+    )
 
 
 def _repeat(tasks: Tasks, rows: Integers, places: Integers, option: str) -> InputError:
@@ -80,7 +83,7 @@ def _repeat(tasks: Tasks, rows: Integers, places: Integers, option: str) -> Inpu
     else:
         remedy = f"Remove one, or add a column that tells them apart and name it with {option}."
     return refusal(
-        sheet.place(same[-1] if len(same) < 2 else same[1]),
+        sheet.place(same[:2][-1]),
         f"participant {who!r} has this answer already in line {sheet.lines[same[0]]}.",
         f"{remedy} {merge}" if option == "--task" else remedy,
     )

@@ -1,6 +1,6 @@
 """Which participant and task each row of a sheet belongs to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,7 +85,9 @@ class Tasks:
         else:
             participant, notes = _without_ids(sheet, model, roles, spare, wide and not task)
         keys = [participant.codes, *(labels.codes for labels in task.values())]
-        return cls(sheet, participant, task, *group_rows(keys, len(sheet)), spare, notes)
+        return cls(
+            sheet, participant, task, *_group_runs(keys), spare, (*notes, *_look_alikes(task))
+        )
 
     def __len__(self) -> int:
         return len(self.first_row)
@@ -127,6 +129,25 @@ class Tasks:
             )
 
         return agrees(column[:_SAMPLE_ROWS].labels) and agrees(column.labels)
+
+
+def _group_runs(keys: Sequence[Integers]) -> tuple[Integers, Integers]:
+    """As `group_rows`, sorting only the rows that differ from the one above."""
+    starts = np.append(True, np.logical_or.reduce([codes[1:] != codes[:-1] for codes in keys]))
+    heads = np.flatnonzero(starts)
+    group, first = group_rows([codes[heads] for codes in keys], len(heads))
+    return np.repeat(group, np.diff(heads, append=len(starts))), heads[first]
+
+
+def _look_alikes(task: Mapping[str, Labels]) -> Iterator[str]:
+    for name, labels in task.items():
+        seen: dict[str, str] = {}
+        for level in labels.levels[:_SAMPLE_ROWS]:
+            if (
+                other := seen.setdefault(fold(level).rstrip(".,;").replace(" ", ""), level)
+            ) != level:
+                yield f"In the column {name!r}, {other!r} and {level!r} are different levels."
+                break
 
 
 def _without_ids(
