@@ -13,6 +13,8 @@ from mptgen.symbolic.numeric import Evaluator, probe_points, symbols_of
 Verdict = Literal["proved", "numerical", "false"]
 Ratio = tuple[Any, Any]
 """A numerator and a denominator, as polynomials of one ring."""
+_MOST_TERMS = 300
+_HIGHEST_DEGREE = 24
 
 
 class OverBudget(Exception):
@@ -74,18 +76,33 @@ def multiply_out(expression: Expr, steps: Steps = (), budget: int = 200_000) -> 
     return convert(expression)
 
 
+def lowest_terms(expression: Expr, steps: Steps = ()) -> Ratio:
+    """The expression as a reduced ratio, if it is short enough to reduce and factor quickly."""
+    top, bottom = multiply_out(expression, steps, budget=20_000)
+    polynomials = [polynomial for polynomial in (top, bottom) if polynomial]
+    degree = max((sum(exponents) for p in polynomials for exponents in p), default=0)
+    if len(top) + len(bottom) > _MOST_TERMS or degree > _HIGHEST_DEGREE:
+        raise OverBudget
+    return top.cancel(bottom) if top and not bottom.is_ground else (top, bottom)
+
+
+def is_zero(expression: Expr, steps: Steps = (), budget: int = 200_000) -> bool | None:
+    """Whether the expression is 0 everywhere. None if multiplying out does not settle it."""
+    if expression == 0:
+        return True
+    try:
+        top, bottom = multiply_out(expression, steps, budget)
+    except OverBudget:
+        return None
+    if not top:
+        return True if bottom else None
+    return False if all(atom.is_Symbol for atom in top.ring.symbols) else None
+
+
 def vanishes(expression: Expr, steps: Steps = ()) -> Verdict:
     """Whether the expression is 0 everywhere: proved, false, or so at every point tried."""
-    if expression == 0:
-        return "proved"
-    try:
-        top, _ = multiply_out(expression, steps)
-        if not top:
-            return "proved"
-        if all(atom.is_Symbol for atom in top.ring.symbols):
-            return "false"
-    except OverBudget:
-        pass
+    if (zero := is_zero(expression, steps)) is not None:
+        return "proved" if zero else "false"
     free = set(symbols_of(expression, *dict(steps).values())) - set(dict(steps))
     unit = dict.fromkeys(symbols_of(*free), (sympy.S.Zero, sympy.S.One))
     values = Evaluator(probe_points(unit, count=256), steps)(expression)

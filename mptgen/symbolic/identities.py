@@ -1,0 +1,73 @@
+"""Proves two expressions equal over a model's allowed region, or shows where they differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from sympy import Expr
+
+from mptgen.symbolic.algebra import OverBudget, Verdict, is_zero, lowest_terms
+from mptgen.symbolic.model import Model, Steps
+from mptgen.symbolic.numeric import symbols_of
+from mptgen.symbolic.region import definitions, round_points, spread_points
+from mptgen.symbolic.simplify import simplify
+from mptgen.symbolic.terms import size
+
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class CounterExample:
+    parameters: Mapping[str, float]
+    left: float
+    right: float
+
+    def sides(self) -> tuple[str, str]:
+        """Both values, with as many digits as tell them apart."""
+        pairs = [(f"{self.left:.{n}g}", f"{self.right:.{n}g}") for n in (6, 12, 17)]
+        return next((pair for pair in pairs if pair[0] != pair[1]), pairs[-1])
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`numerical` means too long or too irregular to prove, but true at every point tried."""
+
+    verdict: Verdict
+    difference: Expr | None = None
+    counter_example: CounterExample | None = None
+
+
+def compare(left: Expr, right: Expr, model: Model, steps: Steps = ()) -> Identity:
+    """Both sides are in the model's parameters and steps, and in the further `steps`."""
+    zero = is_zero(left - right, definitions(model) + steps)
+    if zero:
+        return Identity("proved")
+    found = None
+    for points in (round_points(model), round_points(model, reach=20), spread_points(model)):
+        sides = points.evaluate(left, right, steps=steps)
+        defined = np.isfinite(sides).all(axis=0)
+        first, second = np.where(defined, sides, 0)
+        gaps = np.abs(first - second)
+        clear = gaps > _ROUNDING * np.maximum(np.abs(first) + np.abs(second), 1e-3)
+        if clear.any() or (found is None and (zero is False or not defined.any())):
+            index = int(np.argmax(gaps * clear if clear.any() else gaps))
+            found = CounterExample(points.parameters(index), *sides[:, index].tolist())
+        if clear.any():
+            break
+    if found is None:
+        return Identity("numerical")
+    return Identity("false", _difference(left - right, model, steps), found)
+
+
+def values_text(parameters: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} = {value:.6g}" for name, value in parameters.items())
+
+
+def _difference(difference: Expr, model: Model, steps: Steps) -> Expr:
+    try:
+        top, bottom = lowest_terms(difference, definitions(model) + steps)
+    except OverBudget:
+        return difference
+    forms = [difference, top.as_expr() / bottom.as_expr()] if bottom else [difference]
+    order = list(dict.fromkeys([*model.parameters, *symbols_of(difference)]))
+    return min((simplify(form, order) for form in forms), key=size)
