@@ -62,7 +62,7 @@ def unread_note(tasks: Tasks) -> list[str]:
 
 def match_labels(sheet: Sheet, column: Column, names: Sequence[str], model: str) -> Integers:
     """Each row's position in `names`."""
-    slots = per_row(column, Names(names).find, np.intp)
+    slots = per_row(column, Names(names).find, np.int32)
     refuse_unknown(sheet, column, np.flatnonzero(slots < 0), names, model)
     return slots
 

@@ -33,7 +33,7 @@ def lines_of(file: TextIO, source: str) -> Iterator[str]:
     def blocks() -> Iterator[list[str]]:
         while block := file.read(_BLOCK):
             rest = file.readline(MOST_LINE_LENGTH)
-            if len(rest) == MOST_LINE_LENGTH or "\0" in block:
+            if len(rest) == MOST_LINE_LENGTH or "\0" in block or "\0" in rest:
                 raise refusal(
                     source,
                     f"this is not UTF-8 text in lines of under {MOST_LINE_LENGTH:,} characters.",

@@ -60,18 +60,23 @@ def find_factor(factors: Factors, name: str, place: Place, problems: Problems) -
     return Factor(name, (), True, place)
 
 
-def check_sheet(sheet: Sheet, factors: Factors, roles: Roles) -> None:
-    """Refuse levels that are not declared, and people who are in two groups."""
+def checked_sheet(sheet: Sheet, factors: Factors, roles: Roles) -> Sheet:
+    """The sheet with levels spelt as declared. Others are refused, as are people in two groups."""
     ids = sheet.find(roles.id)
     for factor in factors.values():
         column = sheet.require(factor.name, f"{factor.place} declares it as a factor.")
         labels = filled_labels(sheet, column)
         if factor.levels:
-            unknown = per_row(column, Names(factor.levels).find, np.intp) < 0
+            codes = per_row(column, Names(factor.levels).find, np.intp)
             remedy = f"{factor.place} lists: {', '.join(factor.levels[:20])}."
-            refuse_cells(sheet, column, unknown, f"is not a level of {factor.name}.", remedy)
+            refuse_cells(sheet, column, codes < 0, f"is not a level of {factor.name}.", remedy)
+            labels = Labels(codes, factor.levels)
+            respelt = Column.of(column.heading, labels.compact())
+            columns = tuple(respelt if each is column else each for each in sheet.columns)
+            sheet = replace(sheet, columns=columns)
         if ids and not factor.within:
             _require_one_level_each(sheet, ids, column, labels)
+    return sheet
 
 
 def _require_one_level_each(sheet: Sheet, ids: Column, column: Column, labels: Labels) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mptgen.datasets.csv_file import lines_of
 from mptgen.datasets.numbers import parse_number
-from mptgen.datasets.sheet import TEXT, Column, Sheet, require_within_limits
+from mptgen.datasets.sheet import Column, Sheet, require_within_limits
 from mptgen.errors import Place, refusal
 from mptgen.labels import Labels
 
@@ -34,7 +34,8 @@ def read_mdt(path: Path, id_heading: str) -> Sheet:
         raise refusal(str(path), "the file holds no data.", _FORM)
     if len(set(titles)) < len(titles):
         titles = [str(number + 1) for number in range(len(titles))]
-    columns = tuple(_column(*pair) for pair in [(id_heading, titles), *cells.items()])
+    named = [(id_heading, titles), *cells.items()]
+    columns = tuple(Column.of(heading, Labels.of(texts)) for heading, texts in named)
     return Sheet(str(path), columns, np.array(lines))
 
 
@@ -75,8 +76,3 @@ def _counts(source: str, entries: Block) -> dict[str, str]:
 def _is_count(text: str) -> bool:
     number = parse_number(text)
     return not (np.isinf(number) or number < 0)
-
-
-def _column(heading: str, cells: list[str]) -> Column:
-    labels = Labels.of(cells)
-    return Column(heading, labels.codes.astype(np.int32), np.array(labels.levels, TEXT))

@@ -14,7 +14,7 @@ from mptgen.datasets.answers import (
 )
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Inexpressible, Names
-from mptgen.datasets.numbers import read_ratings
+from mptgen.datasets.numbers import holds_numbers, parse_number, read_ratings
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Column, Sheet
 from mptgen.datasets.tally import Answers, tally
@@ -70,11 +70,17 @@ def read_rating_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     wide = layout.labels is None
     if wide:
         _refuse_row_numbers(sheet, layout.columns)
+        _refuse_words(sheet, layout.columns)
     tasks = Tasks.of(sheet, model, roles, [*layout.columns, layout.labels], wide=wide)
-    ratings = read_ratings(sheet, layout.columns, roles)
     asked = np.flatnonzero(np.bincount(layout.slots.ravel(), minlength=len(names)))
-    answers = Answers(ratings, np.searchsorted(asked, layout.slots), len(asked))
-    totals = tally(tasks, answers, tasks.of_row, None if roles.repeats else "--task")
+    totals = tally(
+        tasks,
+        Answers(
+            read_ratings(sheet, layout.columns, roles), _ranks(asked)[layout.slots], len(asked)
+        ),
+        tasks.of_row,
+        None if roles.repeats else "--task",
+    )
     found = [names[slot] for slot in asked]
     outputs = [name for name in found if name in fitted]
     means = totals.means
@@ -89,6 +95,22 @@ def read_rating_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     missing = int(totals.empty[:, : len(outputs)].sum())
     values = np.ascontiguousarray(means[:, : len(outputs)])
     return tasks.dataset(model, outputs, values, missing, notes, unfitted)
+
+
+def _ranks(asked: Integers) -> Integers:
+    """For each slot that is asked, how many such slots come before it."""
+    return np.searchsorted(asked, np.arange(asked[-1] + 1)).astype(np.int32)
+
+
+def _refuse_words(sheet: Sheet, columns: Sequence[Column]) -> None:
+    for column in columns:
+        if not holds_numbers(column) and np.isinf(parse_number(column.text(0).rstrip("%"))):
+            raise refusal(
+                sheet.place(0, column),
+                f"{column.text(0)[:60]!r} is not a number, but the heading names an output.",
+                "If the column is a factor, rename it or name it with --task. "
+                "If it holds yes/no answers, use --patterns.",
+            )
 
 
 def _refuse_row_numbers(sheet: Sheet, columns: Sequence[Column]) -> None:

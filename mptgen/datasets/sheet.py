@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ class Column:
     codes: NDArray[np.int32]
     texts: Texts
 
+    @classmethod
+    def of(cls, heading: str, labels: Labels) -> "Column":
+        return cls(heading, labels.codes.astype(np.int32), np.array(labels.levels, TEXT))
+
     def __getitem__(self, rows: Any) -> "Column":
         used, codes = np.unique(self.codes[rows], return_inverse=True)
         return Column(self.heading, codes.astype(np.int32), self.texts[used])
@@ -52,6 +56,8 @@ class Column:
         """Cells that differ only in case or blanks are one level, spelt as it first appears."""
         levels = self.ids.levels
         merged = Labels.of(map(fold, levels)).codes
+        if merged[-1] == len(levels) - 1:
+            return self.ids
         first = np.unique(merged, return_index=True)[1].tolist()
         return Labels(merged[self.ids.codes], tuple(levels[index] for index in first))
 
@@ -111,7 +117,8 @@ class ColumnBuilder:
         self._most = min(50_000, _REMEMBERED_TEXTS // columns)
         self._known: dict[str, int] = defaultdict(count().__next__)
         self._codes = [np.zeros(0, np.int32)]
-        self._texts: list[Texts] = []
+        self._packed: list[str] = []
+        self._distinct = 0
 
     def extend(self, cells: Sequence[str]) -> None:
         self._codes.append(np.fromiter(map(self._known.__getitem__, cells), np.int32, len(cells)))
@@ -119,20 +126,19 @@ class ColumnBuilder:
             self._pack()
 
     def _pack(self) -> None:
-        self._texts.append(np.array(list(map(str.strip, self._known)), TEXT))
-        self._known.clear()
+        """Joined, texts take a quarter of the memory. No file that we read holds a NUL."""
+        if self._known:
+            self._packed.append("\0".join(map(str.strip, self._known)))
+            self._distinct += len(self._known)
+            self._known.clear()
 
     def finish(self) -> Column:
-        """Each piece is freed as it is copied, so that the texts are never held twice."""
         self._pack()
-        codes, self._codes = np.concatenate(self._codes), []
-        end = sum(map(len, self._texts))
-        texts = np.empty(end, TEXT)
-        while self._texts:
-            piece = self._texts.pop()
-            texts[end - len(piece) : end] = piece
-            end -= len(piece)
-        return Column(self._heading, codes, texts)
+        cells = chain.from_iterable(packed.split("\0") for packed in self._packed)
+        texts = np.fromiter(cells, np.dtypes.StringDType(), self._distinct)
+        column = Column(self._heading, np.concatenate(self._codes), texts)
+        self._codes, self._packed = [], []
+        return column
 
 
 def require_within_limits(source: str, rows: int, columns: int) -> None:

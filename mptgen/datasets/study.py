@@ -11,7 +11,7 @@ from mptgen import shipped
 from mptgen.datasets.analyses import Analysis, declare_analysis, is_file, resolve
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.design import Design, declare_design
-from mptgen.datasets.factors import Factors, check_sheet, declare_factors, spelt_as_declared
+from mptgen.datasets.factors import Factors, checked_sheet, declare_factors, spelt_as_declared
 from mptgen.datasets.names import Inexpressible, Names, trim
 from mptgen.datasets.reader import load_sheet, read_data
 from mptgen.datasets.roles import Roles
@@ -84,7 +84,13 @@ class Study:
     def read(self, model: Signature) -> Dataset:
         """The data without the excluded participants. The file is parsed once for all models."""
         self.require_expressible(model)
-        return spelt_as_declared(read_data(self.sheet, model, self.roles), self.factors)
+        data = spelt_as_declared(read_data(self.sheet, model, self.roles), self.factors)
+        asks = [task.asks for task in self.design.tasks] if self.design else []
+        if data.kind == "ratings" and all(asks) and len(set(asks)) > 1:
+            # In wide data, the cells of questions that a task does not ask are empty too.
+            unanswered = len(data) * max(map(len, asks)) - int(np.isfinite(data.values).sum())
+            return replace(data, missing=min(data.missing, max(unanswered, 0)))
+        return data
 
     def skeleton(self, model: Signature, participants: int | None = None) -> Dataset:
         """Rows in this design, with 0 where an answer is asked and NaN elsewhere."""
@@ -118,8 +124,7 @@ class Study:
         sheet = load_sheet(self.data, self.roles)
         if self.exclusions:
             sheet = self._without_excluded(sheet)
-        check_sheet(sheet, self.factors, self.roles)
-        return sheet
+        return checked_sheet(sheet, self.factors, self.roles)
 
     def _without_excluded(self, sheet: Sheet) -> Sheet:
         ids = sheet.require(self.roles.id, "The study excludes participants by it.")

@@ -48,14 +48,15 @@ def tally(tasks: Tasks, answers: Answers, groups: Integers, refuse_with: str | N
     shape = (int(groups.max()) + 1, answers.width)
     require_within_limits(tasks.sheet.source, *shape)
     size = shape[0] * shape[1]
-    places = groups[:, None] * answers.width + answers.slots
+    places = (groups[:, None] * answers.width + answers.slots).astype(np.int32)
     if (answers.slots < 0).any():
         places = np.where(answers.slots < 0, size, places)
     places, values = places.ravel(), answers.values.ravel()
     blank = np.isnan(values)
 
     def total(where: Any, weights: Any = None) -> Any:
-        return np.bincount(where, weights, size + 1)[:size].reshape(shape)
+        sums = np.bincount(where, weights, size + 1)[:size].reshape(shape)
+        return sums.astype(np.int32) if weights is None else sums
 
     entries, empty = total(places), total(places[blank])
     if refuse_with and (entries > 1).any():

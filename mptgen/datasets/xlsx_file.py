@@ -16,7 +16,8 @@ from mptgen.datasets.sheet import Sheet
 from mptgen.errors import InputError, refusal, suggest
 
 MOST_UNPACKED_BYTES = 300_000_000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError)
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_BAD_CONTENT = (AttributeError, LookupError, SyntaxError, TypeError, ValueError)
 
 
 def read_xlsx(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
@@ -41,7 +42,7 @@ def read_xlsx(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
                 return sheet_from_chunks(source, islice(_chunks(page), most_chunks), roles)
     except InputError:
         raise
-    except _DAMAGE as error:
+    except _BAD_ARCHIVE + _BAD_CONTENT as error:
         raise refusal(
             str(path), "this is not a readable XLSX workbook.", "Save it again as XLSX or CSV."
         ) from error

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from math import nan
@@ -144,3 +145,10 @@ def test_damaged_files_give_valid_data_or_a_message(tmp_path_factory, models, se
             assert data.values.shape == (len(data.participant), len(data.outputs))
             assert not (data.values < 0).any()
             assert not (data.values > (1 if model.kind == "ratings" else 1e12)).any()
+
+
+def test_a_workbook_with_an_unknown_compression(tmp_path, models):
+    openpyxl.Workbook().save(path := tmp_path / "d.xlsx")
+    path.write_bytes(re.sub(rb"(?s)(PK\x01\x02.{6})\x08", rb"\1c", path.read_bytes()))
+    with pytest.raises(InputError, match="not a readable XLSX"):
+        read_data(path, models.tree, Roles())

@@ -123,6 +123,7 @@ def test_levels_that_look_alike_are_pointed_out(read, models):
         ("id,inference,rating\n1,MP,1\n", {}, "--response"),
         ("id,MP,MP\n1,1,0\n", {}, "name the same answer"),
         ("id,a,b\n1,1,0\n", {}, "no heading names an output"),
+        ("id,material,MP\n1,abstract,0\n", {}, "If the column is a factor"),
         ("X,id,MP\n" + "".join(f"{n},{n},9\n" for n in range(1, 9)), {"scale": 9}, "numbers the"),
     ],
 )

@@ -139,3 +139,12 @@ def test_refusals(write, models, more, data, message):
     write("answers.csv", data)
     with pytest.raises(InputError, match=message):
         load_study(write("s.yaml", STUDY + more)).read(models.tree)
+
+
+def test_questions_that_a_task_does_not_ask_are_not_missing(write, models):
+    text = """
+        id,content,MP,MT,X,Y,not_X,not_Y,conjunction,alternatives,material,conditional,conditional_probability
+        1,oil,90,,80,70,,,60,20,75,85,88
+        1,euro,,40,,,30,,60,20,75,85,88
+    """
+    assert load_study("exp7", write("d.csv", text)).read(models.table).missing == 1
