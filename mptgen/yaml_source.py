@@ -4,6 +4,7 @@ Every scalar stays text, so `yes`, `007` and `1e3` are what the user typed. An a
 object as its anchor, so shared subtrees cost nothing.
 """
 
+import warnings
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,12 +17,17 @@ from mptgen.errors import Place, Problems, refusal, suggest
 from mptgen.files import read_text
 
 MOST_DEPTH = 150
-MOST_VALUES = 1_000_000
+MOST_VALUES = 200_000
+MOST_REPORTED = 100
 _VALIDATED_DEPTH = 5
 
 
 class Text(str):
     place: Place
+
+
+class Cycle(Text):
+    """Stands where an alias led back into its own anchor."""
 
 
 class Items(list[Any]):
@@ -30,6 +36,8 @@ class Items(list[Any]):
 
 class Fields(dict[str, Any]):
     place: Place
+    duplicates: tuple[Any, ...] = ()
+    """The values of keys that were given again."""
 
 
 class Structure(pydantic.BaseModel):
@@ -46,7 +54,8 @@ def read_yaml(path: Path, problems: Problems) -> Fields:
     reader = YAML(typ="base", pure=True)
     reader.max_depth = MOST_DEPTH
     try:
-        root = reader.compose(read_text(path))
+        with warnings.catch_warnings(action="ignore"):  # YAML lets a later anchor reuse a name.
+            root = reader.compose(read_text(path))
     except YAMLError as error:
         raise _syntax_error(path, error) from None
     if not isinstance(root, MappingNode):
@@ -68,16 +77,18 @@ def validate(document: Fields, structure: type[S], problems: Problems) -> S:
         found = error.errors(include_input=False)
     keys = _keys(structure)
     strays = []
-    for entry in found:
+    for entry in found[:MOST_REPORTED]:
         holder, place, trail = _follow(document, entry["loc"])
         key = str(entry["loc"][-1]) if entry["loc"] else ""
         if entry["type"] == "extra_forbidden":
-            problems.add(place, f"{key!r} is not a known key here.", suggest(key, keys))
+            remedy = suggest(key, [other for other in keys if other != key])
+            problems.add(place, f"{key!r} is not a known key here.", remedy)
             strays.append((holder, key))
         elif entry["type"] == "missing":
             problems.add(place, f"the key {key!r} is missing.", "Add it.")
         else:
-            message = entry["msg"].removeprefix("Value error, ").replace("dictionary", "mapping")
+            message = entry["msg"].removeprefix("Value error, ").partition(" or instance of")[0]
+            message = message.replace("dictionary", "mapping").replace("tuple", "list")
             problems.add(place, f"{' > '.join(trail)} has the wrong form: {message}.", _SEE_DOCS)
     if len(strays) < len(found):
         problems.raise_if_any()
@@ -103,7 +114,9 @@ class _Converter:
                 f"&{node.anchor} contains itself, which makes a cycle.",
                 f"Remove the *{node.anchor} inside it: every path must end in a leaf.",
             )
-            self.problems.raise_if_any()
+            cycle = Cycle()
+            cycle.place = place
+            return cycle
         if id(node) not in self.done:
             self.open.add(id(node))
             value: Text | Items | Fields
@@ -132,6 +145,7 @@ class _Converter:
                     "Remove or rename one. For a second edge of the same probability, "
                     "write `else` or put the key in parentheses.",
                 )
+                fields.duplicates += (self.convert(value_node),)
             else:
                 fields[key], lines[key] = self.convert(value_node), key.place.line
         return fields

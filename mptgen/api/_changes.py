@@ -9,7 +9,7 @@ from mptgen.files import read_text
 from mptgen.runtime.changes import Changes
 
 ModelReference = str | Path
-Restrict = str | Path | Sequence[str | Path] | None
+Restrict = str | Path | Sequence[str | Path] | Mapping[str, str | float] | None
 Per = str | Sequence[str] | Mapping[str, str | Sequence[str]] | None
 
 
@@ -20,15 +20,19 @@ def changes_of(
     patterns: bool = False,
 ) -> Changes:
     """`restrict` holds texts or files; `per` is like {"g": ["bias"]} or "g=bias"."""
+    if isinstance(restrict, Mapping):
+        restrict = [f"{name} = {value}" for name, value in restrict.items()]
     given = [restrict] if isinstance(restrict, str | Path) else restrict or ()
     lines = tuple(line for item in given for line in _restriction_lines(item))
     return Changes(lines, tuple(_sharing(per)), tuple((derived or {}).items()), patterns)
 
 
 def _restriction_lines(item: str | Path) -> list[tuple[str, Place]]:
-    looks_like_text = isinstance(item, str) and any(sign in item for sign in "=<>≤≥")
-    if looks_like_text and not os.path.isfile(item):  # noqa: PTH113 (a text may be too long a name)
-        return [(line, Place("--restrict")) for line in str(item).split("\n")]
+    if isinstance(item, str) and not os.path.isfile(item):  # noqa: PTH113 (too long for a Path)
+        if item.strip() and not any(sign in item for sign in "=<>≤≥"):
+            cause = f"{item[:200]!r} is neither a restriction nor a file."
+            raise refusal("--restrict", cause, 'Check the path, or quote it: --restrict "a < b".')
+        return [(line, Place("--restrict")) for line in item.split("\n")]
     lines = read_text(Path(item)).split("\n")
     return [(line, Place(str(item), number)) for number, line in enumerate(lines, 1)]
 
@@ -39,9 +43,9 @@ def _sharing(per: Per) -> Iterable[tuple[str, tuple[str, ...]]]:
     found = []
     for text in [per] if isinstance(per, str) else per or ():
         names, equals, columns = text.partition("=")
-        if not equals:
+        if not (equals and _listed(names)):
             remedy = "Write PARAMETERS=COLUMNS: g=bias, or Do,Dn= for one value per participant."
-            raise refusal("--per", f"{text!r} has no '='.", remedy)
+            raise refusal("--per", f"{text!r} needs parameters and an '='.", remedy)
         found += [(name, _listed(columns)) for name in _listed(names)]
     return found
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from mptgen.errors import InputError, Place, Problems, refusal, suggest
 
@@ -12,11 +13,14 @@ FUNCTIONS = ("exp", "log", "sqrt", "min", "max")
 RELATIONS = ("=", "<", ">", "<=", ">=")
 MOST_NESTING = 50
 MOST_CHARACTERS = 100_000
+UNREADABLE = "?"
+"""Stands for what was reported as faulty. Later checks pass over it, as over any unknown name."""
 
 _NUMBER = re.compile(r"([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([eE][+-]?[0-9]{1,2})?")
-_TOKEN = re.compile(rf"{_NUMBER.pattern}|{NAME.pattern}|\*\*|[<>=]=|\S")
+_ANY_NUMBER = re.compile(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_TOKEN = re.compile(rf"{_ANY_NUMBER.pattern}|{NAME.pattern}|\*\*|[<>=]=|\S")
 _SPELLINGS = {"**": "^", "==": "=", "−": "-", "–": "-", "·": "*", "×": "*", "≤": "<=", "≥": ">="}
-_SPELLINGS |= {"¬": "not", "∧": "and", "∨": "or"}
+_SPELLINGS |= {"∗": "*", "⋅": "*", "¬": "not", "∧": "and", "∨": "or"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,10 @@ class Restriction:
     text: str
     place: Place
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(name for side in self.sides for name in side.names())
+
 
 def parse_formula(text: str, place: Place) -> Formula:
     parser = _Parser(text, place)
@@ -61,13 +69,13 @@ def parse_formula(text: str, place: Place) -> Formula:
     return Formula(term, text, place)
 
 
-def collect_formula(text: str, place: Place, problems: Problems) -> Formula | None:
-    """Like `parse_formula`, but a fault is added to `problems`."""
+def collect_formula(text: str, place: Place, problems: Problems) -> Formula:
+    """Like `parse_formula`, but a fault is added to `problems` and the term is `UNREADABLE`."""
     try:
         return parse_formula(text, place)
     except InputError as error:
         problems.extend(error.problems)
-        return None
+        return Formula(UNREADABLE, text, place)
 
 
 def parse_restrictions(line: str, place: Place) -> list[Restriction]:
@@ -119,7 +127,7 @@ class _Parser:
 
     def fault(self, wanted: str, remedy: str) -> InputError:
         token, offset = self.tokens[self.position]
-        found = f"{token!r} at character {offset + 1}" if token else "its end"
+        found = f"{token[:20]!r} at character {offset + 1}" if token else "its end"
         excerpt = self.text[max(0, offset - 60) : offset + 20]
         return refusal(self.place, f"in {excerpt!r}, expected {wanted} but found {found}.", remedy)
 
@@ -166,6 +174,8 @@ class _Parser:
     def atom(self) -> Term:
         if _NUMBER.fullmatch(self.peek()):
             return Fraction(self.take())
+        if _ANY_NUMBER.fullmatch(self.peek()):
+            raise self.fault("a shorter number", "The limit is 40 digits and an exponent of 99.")
         if self.peek() == "(":
             return self.enclosed(self.sum)
         name = self.name("a number, a name or '('")

@@ -79,6 +79,7 @@ class Spec:
     predict: Mapping[str, Formula] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()
     """The order of what `tree` accepts, or of the categories of `trees`, where one is given."""
+    outputs_place: Place | None = None
     expect: Mapping[str, Formula] = field(default_factory=dict)
     derived: Mapping[str, Formula] = field(default_factory=dict)
     restrictions: tuple[Restriction, ...] = ()

@@ -26,9 +26,9 @@ class ParameterEntry(Structure):
     doc: Scalar = ""
     latex: str | None = Field(None, description="How to typeset the name, such as D_n.")
     range: tuple[Scalar, Scalar] | None = Field(None, description="The default is [0, 1].")
-    per: Annotated[list[Scalar] | None, BeforeValidator(_as_list)] = Field(
-        None, description="Share it among a participant's tasks that agree on these columns."
-    )
+    per: Annotated[
+        list[Scalar] | None, BeforeValidator(_as_list, json_schema_input_type=list[Scalar] | str)
+    ] = Field(None, description="Share it among a participant's tasks that agree on these columns.")
     fixed: FixedEntry | None = Field(None, description="A constant value in some tasks.")
 
 
@@ -62,6 +62,9 @@ class ModelFile(Structure):
     subtrees: dict[str, Tree] = Field({}, description="A place for anchors that trees share.")
     tree: Tree = Field(None, description="An endorsement tree; a leaf lists what is accepted.")
     trees: dict[str, Tree] = Field({}, description="Category trees; a leaf is one category.")
+    pairing: Literal["name", "position"] = Field(
+        "name", description="How the columns of count data meet the categories of `trees`."
+    )
     guessing: GuessingEntry | None = Field(None, description="A guessing branch above `tree`.")
     worlds: list[dict[str, Scalar]] = Field([], description="Truth values and `prob` per world.")
     predict: Expressions = Field({}, description="Each output's equation.")

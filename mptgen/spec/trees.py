@@ -1,13 +1,12 @@
 """Nested YAML mappings as tree nodes."""
 
 import re
-from fractions import Fraction
 from typing import Any
 
-from mptgen.errors import Place, Problems, refusal
-from mptgen.spec.expressions import Formula, collect_formula
+from mptgen.errors import Problems, refusal
+from mptgen.spec.expressions import UNREADABLE, Formula, collect_formula
 from mptgen.spec.records import Branch, Edge, Leaf, Node
-from mptgen.yaml_source import MOST_DEPTH, Fields, Items, Text
+from mptgen.yaml_source import MOST_DEPTH, Cycle, Fields, Items, Text
 
 MOST_NODES = 20_000
 _GUESS = re.compile(r"guess\s*\((.*)\)", re.DOTALL)
@@ -34,33 +33,32 @@ class TreeReader:
             self.known[id(value)] = known
         return known
 
-    def edge_probability(self, text: Any) -> Formula:
-        """An edge that cannot be parsed is reported, and stands as `UNREADABLE` meanwhile."""
-        return collect_formula(text, text.place, self.problems) or UNREADABLE
+    def _probability(self, key: Any) -> Formula | None:
+        return None if key == "else" else collect_formula(key, key.place, self.problems)
 
     def _branch(self, fields: Fields, depth: int) -> Node:
         if not fields:
             self.problems.add(fields.place, "this node has no edges.", self._leaf_remedy())
             return Leaf((), fields.place)
-        edges = tuple(
-            Edge(None if key == "else" else self.edge_probability(key), self.read(child, depth + 1))
-            for key, child in fields.items()
-        )
+        children = [(self._probability(key), child) for key, child in fields.items()]
+        children += [(Formula(UNREADABLE, "", fields.place), child) for child in fields.duplicates]
+        edges = tuple(Edge(weight, self.read(child, depth + 1)) for weight, child in children)
         branch = Branch(edges, fields.place)
         self.heights[branch] = 1 + max(self.heights.get(edge.child, 0) for edge in edges)
         return branch
 
     def _leaf(self, value: Text | Items) -> Leaf:
+        if isinstance(value, Cycle):
+            return Leaf((), value.place)
         if isinstance(value, Text) and self.endorsement and (guess := _GUESS.fullmatch(value)):
-            formula = collect_formula(guess[1], value.place, self.problems)
-            return Leaf((), value.place, formula or UNREADABLE)
+            return Leaf((), value.place, collect_formula(guess[1], value.place, self.problems))
         labels = list(value) if isinstance(value, Items) else [value]
         if isinstance(value, Items) != self.endorsement or not all(
             isinstance(label, Text) and label for label in labels
         ):
             self.problems.add(value.place, "this leaf has the wrong form.", self._leaf_remedy())
-            return Leaf((), value.place)
-        if len(set(labels)) < len(labels):
+            labels = [label for label in labels if isinstance(label, Text) and label]
+        elif len(set(labels)) < len(labels):
             self.problems.add(value.place, "this leaf lists an output twice.", "List each once.")
         return Leaf(tuple(dict.fromkeys(map(str, labels))), value.place)
 
@@ -74,6 +72,3 @@ class TreeReader:
             "Under `trees:`, each tree has a name, and a leaf is one category, like hit. "
             "A tree whose leaves are lists goes under `tree:`."
         )
-
-
-UNREADABLE = Formula(Fraction(0), "", Place(""))

@@ -3,9 +3,8 @@
 import itertools
 
 from mptgen.errors import Problems, refusal, suggest
-from mptgen.spec.expressions import NAME, Operation, Term, collect_formula
+from mptgen.spec.expressions import NAME, UNREADABLE, Formula, Operation, Term, collect_formula
 from mptgen.spec.records import World
-from mptgen.spec.trees import UNREADABLE
 from mptgen.yaml_source import Items
 
 MOST_PROPOSITIONS = 10
@@ -38,14 +37,15 @@ def read_worlds(rows: Items, problems: Problems) -> tuple[World, ...]:
         if values in worlds:
             cause = f"the world {_describe(names, values)} is a duplicate."
             problems.add(row.place, cause, "List each combination of truth values once.")
-        formula = collect_formula(row["prob"], row.place, problems) or UNREADABLE
+        formula = collect_formula(row["prob"], row.place, problems)
         worlds.setdefault(values, World(dict(zip(map(str, names), values, strict=True)), formula))
 
+    unread = Formula(UNREADABLE, " ".join(row.get("prob", "") for row in rows), rows.place)
     for values in itertools.product((False, True), repeat=len(names)):
         if values not in worlds:
             cause = f"the world {_describe(names, values)} is missing."
             problems.add(rows.place, cause, "Add it, with prob: 0 if it is impossible.")
-            worlds[values] = World(dict(zip(names, values, strict=True)), UNREADABLE)
+            worlds[values] = World(dict(zip(names, values, strict=True)), unread)
     return tuple(worlds.values())
 
 

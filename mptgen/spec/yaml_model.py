@@ -1,29 +1,29 @@
 """A YAML model file as a `Spec`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mptgen.errors import Place, Problems, refusal
+from mptgen.spec.equation_files import read_equation_file
 from mptgen.spec.expressions import Formula, collect_formula
 from mptgen.spec.inheritance import Document, merge, read_lineage
+from mptgen.spec.names import used_names
 from mptgen.spec.records import Branch, Edge, Fixed, Leaf, Node, Parameter, Spec, leaf_labels
 from mptgen.spec.restrictions import collect_restrictions
 from mptgen.spec.schema import ModelFile
-from mptgen.spec.trees import UNREADABLE, TreeReader
+from mptgen.spec.trees import TreeReader
 from mptgen.spec.worlds import read_worlds
 from mptgen.yaml_source import Fields
 
 _INFINITE = ("inf", ".inf", "infinity", "∞")
 
 
-def read_model(
-    path: Path, read_other: Callable[[Path, Problems], Spec], problems: Problems
-) -> Spec:
-    """Read a model and all that it extends. `read_other` reads a file that is not YAML."""
+def read_model(path: Path, problems: Problems) -> Spec:
+    """Read a model of any format, and all that it extends."""
     documents, other, lineage = read_lineage(path, problems)
-    base = read_other(other, problems) if other else Spec(path.stem, Place(str(path)), ())
+    base = read_equation_file(other, problems) if other else Spec(path.stem, Place(str(path)), ())
     parameters = {parameter.name: parameter for parameter in base.parameters}
     for document, checked in documents:
         _declare(parameters, document, checked, problems)
@@ -31,14 +31,17 @@ def read_model(
 
     def formulas(key: str) -> dict[str, Formula]:
         return {
-            str(name): collect_formula(text, name.place, problems) or UNREADABLE
+            str(name): collect_formula(text, name.place, problems)
             for name, text in merged.get(key, {}).items()
         }
 
     categories = TreeReader(False, problems)
     trees = {str(name): categories.read(root) for name, root in merged.get("trees", {}).items()}
     tree = _endorsement_tree(merged, problems)
-    restrictions = [(line, line.place) for line in merged["restrict"]]
+    restrictions = [(line, text.place) for text in merged["restrict"] for line in text.split("\n")]
+    outputs = merged.get("outputs")
+    if outputs and len(set(outputs)) < len(outputs):
+        problems.add(outputs.place, "`outputs` lists a name twice.", "Remove the duplicate.")
     spec = replace(
         base,
         name=path.stem,
@@ -50,10 +53,12 @@ def read_model(
         trees={**base.trees, **trees},
         worlds=read_worlds(merged["worlds"], problems) if merged.get("worlds") else (),
         predict=formulas("predict"),
-        outputs=tuple(map(str, merged.get("outputs") or (leaf_labels(tree) if tree else ()))),
+        outputs=tuple(dict.fromkeys(map(str, outputs or (leaf_labels(tree) if tree else ())))),
+        outputs_place=outputs.place if outputs else None,
         expect=formulas("expect"),
         derived=formulas("derived"),
         restrictions=collect_restrictions(restrictions, problems),
+        named=merged["pairing"] == "name" if "pairing" in merged else base.named,
         lineage=tuple(lineage),
     )
     if [spec.tree is not None, bool(spec.trees), bool(spec.predict)].count(True) != 1 or (
@@ -62,21 +67,28 @@ def read_model(
         remedy = "Give `tree`, or `trees`, or `worlds` with `predict`, or `predict` alone."
         problems.add(spec.place, "a model needs exactly one kind of structure.", remedy)
         problems.raise_if_any()
-    return spec
+    if not (spec.named or spec.trees):
+        cause = "`pairing: position` applies only to category trees (`trees:`)."
+        problems.add(merged["pairing"].place, cause, "Remove it.")
+    return _without_leftovers(spec, documents[-1][0]) if lineage[1:] else spec
+
+
+def _without_leftovers(spec: Spec, document: Fields) -> Spec:
+    """Drop inherited parameters that were used only in a part that has been replaced."""
+    kept = used_names(spec).union(document.get("parameters", ()))
+    return replace(spec, parameters=tuple(p for p in spec.parameters if p.name in kept))
 
 
 def _endorsement_tree(merged: Document, problems: Problems) -> Node | None:
-    reader = TreeReader(True, problems)
-    tree = reader.read(merged["tree"]) if "tree" in merged else None
+    tree = TreeReader(True, problems).read(merged["tree"]) if "tree" in merged else None
     if not (guessing := merged.get("guessing")):
         return tree
     if tree is None:
         cause = "`guessing` applies only to an endorsement tree (`tree:`)."
         raise refusal(guessing.place, cause, "Write the guessing edges into the model itself.")
     accept = collect_formula(guessing.get("accept", "0.5"), guessing.place, problems)
-    guess = Leaf((), guessing.place, accept or UNREADABLE)
-    edges = Edge(reader.edge_probability(guessing["rate"]), guess), Edge(None, tree)
-    return Branch(edges, guessing.place)
+    rate = collect_formula(guessing["rate"], guessing.place, problems)
+    return Branch((Edge(rate, Leaf((), guessing.place, accept)), Edge(None, tree)), guessing.place)
 
 
 def _declare(
@@ -96,6 +108,8 @@ def _declare(
             "per": None if entry.per is None else tuple(entry.per),
             "fixed": entry.fixed and Fixed(entry.fixed.value, entry.fixed.when),
         }
+        if entry.latex == "":
+            problems.add(name.place, f"the `latex:` of {name!r} is empty.", "Fill or remove it.")
         inherited = parameters.get(name, Parameter(str(name), name.place))
         given = {key: values[key] for key in entry.model_fields_set}
         parameters[str(name)] = replace(inherited, place=name.place, **given)

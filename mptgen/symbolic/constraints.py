@@ -1,58 +1,70 @@
-"""Everything that confines the parameters: ranges, probabilities, orders and a table's sum."""
+"""Everything that confines the parameters: ranges, probabilities and a table's sum."""
 
 from collections.abc import Mapping
 
 import sympy
 from sympy import Expr, Symbol
 
-from mptgen.errors import Place, Problems, refusal
-from mptgen.spec.records import Branch, Spec, nodes
-from mptgen.spec.trees import UNREADABLE
+from mptgen.errors import Place, Problems
+from mptgen.spec.expressions import Formula
+from mptgen.spec.records import Branch, Parameter, Spec, nodes
 from mptgen.symbolic.algebra import vanishes
-from mptgen.symbolic.restrictions import Constraint
+from mptgen.symbolic.extremes import Extremes, Ranges
+from mptgen.symbolic.restrictions import Constraint, equalities_behind
 from mptgen.symbolic.simplify import simplify
-from mptgen.symbolic.terms import edge_probabilities, translate
+from mptgen.symbolic.terms import edge_probabilities, size, translate
 
-Ranges = dict[Symbol, tuple[Expr, Expr]]
+_LONGEST_SHOWN = 200
+_LONGEST_CONFINED = 500
 
 
 def check_sums(spec: Spec, values: Mapping[Symbol, Expr], problems: Problems) -> None:
     """Prove that each node's edges, and a table without a simplex, sum to 1."""
-    sums = [
-        (node.place, "these edges", [edge.probability for edge in node.edges])
+    trees = {root: f"the branches of the tree {name!r}" for name, root in spec.trees.items()}
+    sums: list[tuple[Place, str, list[Formula | None]]] = [
+        (node.place, trees.get(node, "these edges"), [edge.probability for edge in node.edges])
         for node in nodes(*spec.roots)
         if isinstance(node, Branch)
     ]
     if spec.worlds and not _has_simplex(spec):
         cells = [world.probability for world in spec.worlds]
         sums.append((cells[0].place, "the worlds' probabilities", [*cells]))
+    declared = {Symbol(parameter.name) for parameter in spec.parameters}
     for place, what, formulas in sums:
-        given = [f for f in formulas if f and f is not UNREADABLE and not f.propositions()]
-        if len(given) < len(formulas):
+        if None in formulas:
             continue
-        total = sympy.Add(*(translate(formula, values) for formula in given))
-        if vanishes(total - 1) == "false":
-            short = str(simplify(total, []))
-            remedy = "Look for a missing or mistyped term; in a YAML tree, `else` is the remainder."
-            problems.add(place, f"{what} do not sum to 1, but to {short[:200]}.", remedy)
+        total = sympy.Add(*(translate(formula, values) for formula in formulas if formula))
+        if total.free_symbols <= declared and vanishes(total - 1) == "false":
+            problems.add(place, f"{what} do not sum to 1{_instead(total)}.", _mend(total))
 
 
-def declared_ranges(spec: Spec, values: Mapping[Symbol, Expr]) -> tuple[Ranges, list[Constraint]]:
+def _instead(total: Expr) -> str:
+    if size(total) > 10 * _LONGEST_SHOWN:
+        return ""
+    excess = simplify(total - 1, [])
+    if excess.is_number:
+        return f", but to {float(total.evalf() if total.is_number else excess + 1):.15g}"
+    shown = min(str(simplify(total, [])), f"1 + {excess}".replace("+ -", "- "), key=len)
+    return f", but to {shown}" if len(shown) <= _LONGEST_SHOWN else ""
+
+
+def _mend(total: Expr) -> str:
+    if any(number.q >= 100 for number in total.atoms(sympy.Rational)):
+        return "Sums are exact, so write a rounded constant such as 0.333 as a fraction: 1/3."
+    return "Look for a missing or mistyped term; in a YAML tree, `else` is the remainder."
+
+
+def declared_ranges(
+    spec: Spec, values: Mapping[Symbol, Expr], problems: Problems
+) -> tuple[Ranges, list[Constraint]]:
     """The constant ranges of the remaining parameters, and what else the ranges demand."""
     ranges: Ranges = {}
     constraints = []
     for parameter in spec.parameters:
-        symbol = Symbol(parameter.name)
-        ends = [sympy.S.Zero, sympy.S.One]
-        if parameter.range:
-            ends = [
-                translate(end, values) if end else sign * sympy.oo
-                for end, sign in zip(parameter.range, (-1, 1), strict=True)
-            ]
+        symbol, ends = Symbol(parameter.name), range_ends(parameter, values)
         origins = [(parameter.place, f"the range [{ends[0]}, {ends[1]}] of {parameter.name}")]
         if symbol in values:
-            named = [r for r in spec.restrictions if any(symbol.name in s.names() for s in r.sides)]
-            origins += [(restriction.place, restriction.text) for restriction in named]
+            origins += equalities_behind({parameter.name}, spec.restrictions)
         for side, sign in enumerate((1, -1)):
             if not ends[side].is_infinite and (symbol in values or ends[side].free_symbols):
                 slack = sign * (values.get(symbol, symbol) - ends[side])
@@ -61,9 +73,19 @@ def declared_ranges(spec: Spec, values: Mapping[Symbol, Expr]) -> tuple[Ranges, 
         if symbol not in values:
             if ends[0] >= ends[1]:
                 remedy = "Put the lower end first. For a constant, use `restrict:`."
-                raise refusal(parameter.place, f"{origins[0][1]} is empty.", remedy)
+                problems.add(parameter.place, f"{origins[0][1]} is empty.", remedy)
+                ends = [-sympy.oo, sympy.oo]
             ranges[symbol] = ends[0], ends[1]
     return ranges, constraints
+
+
+def range_ends(parameter: Parameter, values: Mapping[Symbol, Expr]) -> list[Expr]:
+    if not parameter.range:
+        return [sympy.S.Zero, sympy.S.One]
+    return [
+        translate(end, values) if end else sign * sympy.oo
+        for end, sign in zip(parameter.range, (-1, 1), strict=True)
+    ]
 
 
 def probabilities(spec: Spec, values: Mapping[Symbol, Expr]) -> list[Constraint]:
@@ -71,24 +93,45 @@ def probabilities(spec: Spec, values: Mapping[Symbol, Expr]) -> list[Constraint]
     found: list[tuple[Expr, Place]] = []
     for node in nodes(*spec.roots):
         if isinstance(node, Branch):
-            found += [(weight, node.place) for weight in edge_probabilities(node, values)]
+            weights = edge_probabilities(node, values)
+            places = [(edge.probability or node).place for edge in node.edges]
+            found += zip(weights, places, strict=True)
         elif node.guess:
             yes = translate(node.guess, values)
             found += [(yes, node.place), (1 - yes, node.place)]
     found += [(translate(w.probability, values), w.probability.place) for w in spec.worlds]
-    return [
-        Constraint(weight, ((place, "a probability in this line, which cannot be negative,"),))
-        for weight, place in dict(reversed(found)).items()
-    ]
+    return [_not_negative(weight, place) for weight, place in dict(reversed(found)).items()]
+
+
+def prediction_limits(spec: Spec, values: Mapping[Symbol, Expr], box: Extremes) -> list[Constraint]:
+    """What keeps plain equations in [0, 1], where all their parameters are free probabilities."""
+    plain = {p.name for p in spec.parameters if not (p.range or p.fixed)}
+    found = []
+    for formula in () if spec.worlds else spec.predict.values():
+        if not plain.issuperset(formula.names()) or formula.propositions():
+            continue
+        prediction = translate(formula, values)
+        for slack in (prediction, 1 - prediction) if size(prediction) < _LONGEST_CONFINED else ():
+            if box.can_be_negative(slack):
+                top, bottom = slack.as_numer_denom()
+                found.append(_not_negative(top * box.sign(bottom) or slack, formula.place))
+    return found
 
 
 def simplex_equation(spec: Spec, values: Mapping[Symbol, Expr]) -> Constraint | None:
     """Where a table's cells do not sum to 1 by themselves: the excess, which must be 0."""
     if not _has_simplex(spec):
         return None
-    excess = sympy.Add(*(translate(world.probability, values) for world in spec.worlds)) - 1
-    origin = spec.worlds[0].probability.place, "the worlds' sum of 1"
-    return Constraint(excess, (origin,)) if vanishes(excess) == "false" else None
+    cells = [world.probability for world in spec.worlds]
+    excess = sympy.Add(*(translate(cell, values) for cell in cells)) - 1
+    names = {name for cell in cells for name in cell.names()}
+    origins = (cells[0].place, "the worlds' sum of 1"), *equalities_behind(names, spec.restrictions)
+    return Constraint(excess, origins) if vanishes(excess) == "false" else None
+
+
+def _not_negative(weight: Expr, place: Place) -> Constraint:
+    shown = f" {weight} >= 0" if size(weight) < 20 else " of a probability in [0, 1]"
+    return Constraint(weight, ((place, f"the demand{shown}"),))
 
 
 def _has_simplex(spec: Spec) -> bool:

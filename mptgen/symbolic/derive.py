@@ -10,14 +10,15 @@ from mptgen.errors import InputError, Problems
 from mptgen.runtime.changes import Changes
 from mptgen.spec.load import load_spec
 from mptgen.spec.records import Spec
-from mptgen.symbolic import constraints, restrictions
-from mptgen.symbolic.chart import ChartBuilder
+from mptgen.symbolic.confinement import allowed_region
+from mptgen.symbolic.constraints import check_sums
 from mptgen.symbolic.expectations import prove_expectations
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.sharing import check_sharing
+from mptgen.symbolic.restrictions import substitutions
+from mptgen.symbolic.sharing import check_sharing, remaining_parameters
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import PathSums, pattern_names
-from mptgen.symbolic.terms import translate
+from mptgen.symbolic.terms import MOST_SIZE, require_size, size, translate
 
 UNCHANGED = Changes()
 
@@ -25,24 +26,13 @@ UNCHANGED = Changes()
 def derive_model(path: Path, changes: Changes = UNCHANGED) -> Model:
     """Read, check and sum a model. Raises all of a bad file's problems together."""
     problems = Problems()
-    values: dict[Symbol, Expr] = {}
     try:
         spec = load_spec(path, changes, problems)
-        try:
-            values = restrictions.substitutions(spec)
-        except InputError as error:
-            problems.extend(error.problems)
-        names_known = not problems
-        constraints.check_sums(spec, values, problems)
-        if names_known:
-            parameters = {
-                Symbol(p.name): p for p in spec.parameters if Symbol(p.name) not in values
-            }
-            ranges, demands = constraints.declared_ranges(spec, values)
-            demands += constraints.probabilities(spec, values) + restrictions.orders(spec, values)
-            builder = ChartBuilder(parameters, ranges)
-            binding = builder.binding(demands)
-            chart, closure = builder.build(binding, constraints.simplex_equation(spec, values))
+        values = substitutions(spec, problems)
+        check_sums(spec, values, problems)
+        parameters = remaining_parameters(spec, values, problems)
+        region = allowed_region(spec, parameters, values, problems)
+        check_sharing(parameters, region.chart, problems)
     except InputError as error:
         problems.extend(error.problems)
     problems.raise_if_any()
@@ -53,18 +43,16 @@ def derive_model(path: Path, changes: Changes = UNCHANGED) -> Model:
     model = Model(
         spec=spec,
         parameters=parameters,
-        ranges=ranges,
+        ranges=region.ranges,
         substitutions=values,
-        closure=closure,
-        constraints=tuple(constraint.expression for constraint in binding),
-        chart=chart,
+        closure=region.closure,
+        constraints=region.constraints,
+        chart=region.chart,
         steps=sums.steps,
         outputs=outputs,
         trees=trees,
         derived=_derived(spec, values),
     )
-    check_sharing(model, problems)
-    problems.raise_if_any()
     prove_expectations(model, expected)
     return model
 
@@ -95,7 +83,9 @@ def _endorsements(spec: Spec, sums: PathSums) -> dict[str, Expr]:
 
 
 def _derived(spec: Spec, values: Mapping[Symbol, Expr]) -> dict[str, Expr]:
-    known = dict(values)
+    known, total = dict(values), 0
     for name, formula in spec.derived.items():
         known[Symbol(name)] = translate(formula, known, spec.worlds)
+        total += size(known[Symbol(name)])
+        require_size(total, MOST_SIZE, formula.place)
     return {name: known[Symbol(name)] for name in spec.derived}

@@ -1,0 +1,85 @@
+"""The parameter values that a model allows: which constraints bind, and the chart onto them."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr, Symbol
+
+from mptgen.errors import InputError, Problems
+from mptgen.spec.records import Parameter, Spec
+from mptgen.symbolic import constraints
+from mptgen.symbolic.chart import build_chart
+from mptgen.symbolic.elimination import Eliminator
+from mptgen.symbolic.extremes import Extremes, Ranges, is_linear
+from mptgen.symbolic.model import Chart
+from mptgen.symbolic.restrictions import Constraint, orders
+from mptgen.symbolic.terms import size
+
+
+@dataclass(frozen=True)
+class Region:
+    ranges: Ranges
+    constraints: tuple[Expr, ...]
+    chart: Chart
+    closure: Mapping[Symbol, Expr]
+
+
+def allowed_region(
+    spec: Spec,
+    parameters: Mapping[Symbol, Parameter],
+    values: Mapping[Symbol, Expr],
+    problems: Problems,
+) -> Region:
+    """Constraints on an unknown name are passed over, so that the others' faults are reported."""
+    ranges, implied = constraints.declared_ranges(spec, values, problems)
+    implied += constraints.probabilities(spec, values)
+    eliminator = Eliminator(parameters, ranges)
+
+    def known(constraint: Constraint) -> bool:
+        return constraint.expression.free_symbols <= ranges.keys()
+
+    stated, implied = list(filter(known, orders(spec, values))), list(filter(known, implied))
+    equation = constraints.simplex_equation(spec, values)
+    equation = equation if equation and known(equation) else None
+    region = _region(eliminator, stated, implied, equation)
+    if not problems and (limits := constraints.prediction_limits(spec, values, eliminator.box)):
+        with suppress(InputError):  # An equation that no range can confine is fitted as written.
+            return _region(eliminator, stated, implied + limits, equation)
+    return region
+
+
+def _region(
+    eliminator: Eliminator,
+    stated: Sequence[Constraint],
+    implied: Sequence[Constraint],
+    equation: Constraint | None,
+) -> Region:
+    """An implied constraint that is not linear is taken up only while the chart breaks it.
+
+    Most follow from simpler ones, as 4*a*(1 - 2*a) >= 0 does from 2*a <= 1.
+    """
+    implied = [_doubtful_factors(constraint, eliminator.box) for constraint in implied]
+    waiting = sorted(
+        (c for c in implied if not is_linear(c.expression)), key=lambda c: size(c.expression)
+    )
+    active = [*(c for c in implied if is_linear(c.expression)), *stated]
+    while True:
+        active = eliminator.binding(active)
+        chart, closure = build_chart(eliminator, active, equation)
+        inside, touched, broken = Extremes.within(chart), set[Symbol](), []
+        for constraint in waiting:
+            symbols = constraint.expression.free_symbols
+            if touched.isdisjoint(symbols) and inside.can_be_negative(constraint.expression):
+                broken.append(constraint)
+                touched |= symbols
+        if not broken:
+            return Region(eliminator.ranges, tuple(c.expression for c in active), chart, closure)
+        active, waiting = active + broken, [c for c in waiting if c not in broken]
+
+
+def _doubtful_factors(constraint: Constraint, box: Extremes) -> Constraint:
+    """The constraint without the factors that are never negative."""
+    factors = sympy.Mul.make_args(constraint.expression)
+    return constraint.on(sympy.Mul(*filter(box.can_be_negative, factors)))
