@@ -79,6 +79,8 @@ class Arranger:
         for term in sorted(expression.args, key=lambda term: self._term_key(term, leading)):
             negative, form = self._term(term, leading, alone=False)
             (subtracted if negative else added).append(form)
+        if len(added) > 1 and added[0] == 1 and subtracted and isinstance(subtracted[0], Symbol):
+            added[0] = Sum((added[0],), (subtracted.pop(0),))
         return Sum(tuple(added), tuple(subtracted)) if added else Sum((), (total(subtracted),))
 
     def _term(self, term: Expr, leading: Sequence[Expr], alone: bool) -> tuple[bool, Form]:

@@ -9,11 +9,12 @@ from sympy import Expr, Symbol
 
 from mptgen.spec.records import Branch, Leaf, Node, Spec, graph
 from mptgen.symbolic.model import Steps
-from mptgen.symbolic.simplify import simplify
+from mptgen.symbolic.simplify import effort_for, simplify
 from mptgen.symbolic.terms import edge_probabilities, size, translate
 
 LONGEST_INLINE = 300
 """A subtree's sum that stays longer than this gets a name of its own."""
+_INNER_EFFORT = 2_000
 
 Shares = Mapping[str, Expr]
 """The probability of each output, given that a node is reached. Zeros are left out."""
@@ -43,6 +44,8 @@ class PathSums:
 
     def __init__(self, spec: Spec, values: Mapping[Symbol, Expr]) -> None:
         self._spec, self._values, self._order = spec, values, tree_order(spec)
+        outputs = 2 ** len(spec.outputs) if spec.patterns else len(spec.outputs)
+        self._effort = effort_for(max(outputs, sum(map(len, spec.categories().values()))))
         self._steps: dict[Expr, Symbol] = {}
         taken = {parameter.name for parameter in spec.parameters} | set(spec.derived)
         taken |= {*spec.outputs, *(name for own in spec.categories().values() for name in own)}
@@ -95,12 +98,12 @@ class PathSums:
         return shares[root]
 
     def _simplified(self, expression: Expr) -> Expr:
-        return simplify(expression, self._order)
+        return simplify(expression, self._order, self._effort)
 
     def _bounded(self, expression: Expr) -> Expr:
         if size(expression) <= LONGEST_INLINE:
             return expression
-        expression = self._simplified(expression)
+        expression = simplify(expression, self._order, min(self._effort, _INNER_EFFORT))
         if size(expression) <= LONGEST_INLINE // 2:
             return expression
         if expression not in self._steps:
