@@ -1,6 +1,6 @@
 """Expressions in reading order. sympy keeps none, so the order and the signs are settled here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -50,6 +50,24 @@ def product(factors: Sequence[Form]) -> Form:
 
 def total(terms: Sequence[Form]) -> Form:
     return Sum(tuple(terms)) if len(terms) > 1 else terms[0] if terms else sympy.S.Zero
+
+
+def replaced(form: Form, values: Mapping[Symbol, Form]) -> Form:
+    """The form with `values` put in and nothing worked out."""
+
+    def each(parts: tuple[Form, ...]) -> tuple[Form, ...]:
+        return tuple(replaced(part, values) for part in parts)
+
+    match form:
+        case Sum(added, subtracted):
+            return Sum(each(added), each(subtracted))
+        case Product(factors):
+            return Product(each(factors))
+        case Quotient(first, second) | Power(first, second):
+            return type(form)(*each((first, second)))
+        case Call(function, arguments):
+            return Call(function, each(arguments))
+    return values.get(form, form)
 
 
 class Arranger:

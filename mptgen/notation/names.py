@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sympy import Symbol
 
@@ -28,7 +29,7 @@ _FONTS = {
 }
 _TEXTS = ("text", "textrm")
 _PUNCTUATION = "+-*,.:;()[]|/=<>!?"
-_TOKEN = re.compile(r"\\text(?:rm)?\s*\{[^\\{}$]*\}|\\[A-Za-z]+|\\.|\S")
+_TOKEN = re.compile(r"\\text(?:rm)?\s*\{[\w .,:()+-]+\}|\\[A-Za-z]+|\\.|\S")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def read_name(latex: str, place: Place) -> Name:
     return _Reader(latex, place).name()
 
 
+@lru_cache(maxsize=10_000)
 def default_name(name: str) -> Name:
     """`epsilon` is Greek, `p1`, `w_MP` and `Do` have subscripts, and `s_star` has a star."""
     starred = re.fullmatch(r"(.+)_star", name)
@@ -67,12 +69,28 @@ def default_name(name: str) -> Name:
         base, index = _word(stem), None
     else:
         base, index = _word(parts[1]), _word(parts[parts.lastindex or 0].replace("_", ","))
-    return _scripted(base, index, _character("*") if starred else None)
+    return _scripted(base, index, character("*") if starred else None)
 
 
 def upright(text: str) -> Name:
     """A label, such as an output's, set as text."""
-    return Name(rf"\text{{{escape_latex(text)}}}", f"<mtext>{html.escape(text)}</mtext>", len(text))
+    # Underscores and Greek stand outside \text, where MathJax and matplotlib know them too.
+    pieces = [
+        f"{{{_word(piece).latex}}}"
+        if piece in GREEK_NAMES
+        else r"\_"
+        if piece == "_"
+        else rf"\text{{{escape_latex(piece)}}}"
+        for piece in re.split(f"([_{''.join(GREEK_NAMES)}])", text)
+        if piece
+    ]
+    return Name("".join(pieces), f"<mtext>{html.escape(text)}</mtext>", len(text))
+
+
+def sign(command: str) -> Name:
+    spaced = command in ("wedge", "vee", "mid", "to", "rightarrow")
+    tag = "mo" if spaced else "mi"
+    return Name(f"\\{command}", f"<{tag}>{_SIGNS[command]}</{tag}>", 1 + spaced)
 
 
 def _word(word: str) -> Name:
@@ -82,7 +100,7 @@ def _word(word: str) -> Name:
     if not re.fullmatch(r"[A-Za-z0-9,]+", word):
         return upright(word)
     if len(word) == 1 or word.isdigit():
-        return _character(word)
+        return character(word)
     return Name(rf"\mathit{{{word}}}", f'<mi style="font-style:italic">{word}</mi>', len(word))
 
 
@@ -90,7 +108,7 @@ def _letter(command: str) -> Name:
     return Name(f"\\{command}", f"<mi>{_LETTERS[command]}</mi>", 1)
 
 
-def _character(text: str) -> Name:
+def character(text: str) -> Name:
     shown = html.escape({"*": "∗", "-": "−"}.get(text, text))
     return Name(text, f"<mn>{text}</mn>" if text.isdigit() else f"<mi>{shown}</mi>", len(text))
 
@@ -107,7 +125,7 @@ def _scripted(base: Name, below: Name | None, above: Name | None) -> Name:
     )
 
 
-def _joined(parts: list[Name]) -> Name:
+def joined(parts: list[Name]) -> Name:
     if len(parts) == 1:
         return parts[0]
     latex = ""
@@ -137,7 +155,7 @@ class _Reader:
         parts = [self._with_scripts()]
         while self._peek() not in ("", "}"):
             parts.append(self._with_scripts())
-        return _joined(parts)
+        return joined(parts)
 
     def _with_scripts(self) -> Name:
         grouped = self._peek() == "{"
@@ -154,7 +172,7 @@ class _Reader:
         above = [*primes, scripts["^"]] if "^" in scripts else primes
         if grouped:
             base = Name(f"{{{base.latex}}}", base.mathml, base.width)
-        return _scripted(base, scripts.get("_"), _joined(above) if above else None)
+        return _scripted(base, scripts.get("_"), joined(above) if above else None)
 
     def _atom(self) -> Name:
         if self._peek() in ("", "}", "_", "^"):
@@ -170,7 +188,7 @@ class _Reader:
             return self._command(token[1:])
         if not (token.isalnum() or token in _PUNCTUATION):
             raise self._fault(f"holds {token!r}, which is not allowed in a name")
-        return _character(token) if token.isascii() else _word(token)
+        return character(token) if token.isascii() else _word(token)
 
     def _command(self, command: str) -> Name:
         if command.startswith(_TEXTS) and command.endswith("}"):
@@ -178,7 +196,7 @@ class _Reader:
         if command in _LETTERS:
             return _letter(command)
         if command in _SIGNS:
-            return Name(f"\\{command}", f"<mi>{_SIGNS[command]}</mi>", 1)
+            return sign(command)
         if command in _TEXTS:
             raise self._fault(f"has more than plain text in \\{command}{{...}}")
         if command not in _ACCENTS | _FONTS:

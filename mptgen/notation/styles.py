@@ -13,6 +13,7 @@ class Text:
     """What a model file reads. The other styles change the parts of it that differ."""
 
     plus, minus, negation, comma, over, cross = " + ", " - ", "-", ", ", "/", "*"
+    equals, at_most = " = ", " <= "
 
     def __call__(self, form: Form) -> str:
         match form:
@@ -49,10 +50,17 @@ class Text:
         return f"{self.operand(top, Sum)}/{self.operand(bottom, Sum, Product, Quotient)}"
 
     def power(self, base: Form, exponent: Form) -> str:
-        return "^".join(self.operand(f, Sum, Product, Quotient, Power) for f in (base, exponent))
+        return self.raised(self.operand(base, Sum, Product, Quotient, Power), exponent)
+
+    def raised(self, base: str, exponent: Form) -> str:
+        return f"{base}^{self.operand(exponent, Sum, Product, Quotient, Power)}"
 
     def call(self, function: str, arguments: tuple[Form, ...]) -> str:
-        return function + self.enclose(self.comma.join(map(self, arguments)), Product(arguments))
+        inner = self.comma.join(map(self, arguments))
+        return self.function(function) + self.enclose(inner, Sum(arguments))
+
+    def function(self, name: str) -> str:
+        return name
 
     def name(self, symbol: Symbol) -> str:
         return symbol.name
@@ -85,16 +93,15 @@ class Typeset(Text):
     """What the styles for print share: the names that a model sets, and defaults for the rest."""
 
     def __init__(self, names: Mapping[Symbol, Name]) -> None:
-        self._names = dict(names)
+        self._names = names
 
     def typeset(self, symbol: Symbol) -> Name:
-        if symbol not in self._names:
-            self._names[symbol] = default_name(symbol.name)
-        return self._names[symbol]
+        return self._names.get(symbol) or default_name(symbol.name)
 
 
 class Latex(Typeset):
     over, cross = r" \mathbin{/} ", r" \cdot "
+    at_most = r" \leq "
 
     def brackets(self, inside: Form) -> tuple[str, str]:
         # Fixed sizes, unlike \left and \right, may stand on different lines.
@@ -111,13 +118,18 @@ class Latex(Typeset):
         text = self.operand(base, Sum, Product, Quotient, Power, Call)
         if isinstance(base, Symbol) and "^" in text:
             text = f"({text})"
-        return f"{text}^{{{self(exponent)}}}"
+        return self.raised(text, exponent)
+
+    def raised(self, base: str, exponent: Form) -> str:
+        return f"{base}^{{{self(exponent)}}}"
 
     def call(self, function: str, arguments: tuple[Form, ...]) -> str:
         if function == "sqrt":
             return rf"\sqrt{{{self(arguments[0])}}}"
-        known = function in ("exp", "log", "min", "max")
-        return super().call(f"\\{function}" if known else rf"\mathrm{{{function}}}", arguments)
+        return super().call(function, arguments)
+
+    def function(self, name: str) -> str:
+        return f"\\{name}" if name in ("exp", "log", "min", "max") else rf"\mathrm{{{name}}}"
 
     def name(self, symbol: Symbol) -> str:
         return self.typeset(symbol).latex
@@ -126,9 +138,17 @@ class Latex(Typeset):
         return r"\infty" if number.is_infinite else super().number(number)
 
 
+class MathText(Latex):
+    """The part of LaTeX that matplotlib sets."""
+
+    def brackets(self, inside: Form) -> tuple[str, str]:
+        return (r"\left(", r"\right)") if _height(inside) == _FRACTION else ("(", ")")
+
+
 class MathML(Typeset):
     plus, minus, negation = "<mo>+</mo>", "<mo>−</mo>", '<mo form="prefix">−</mo>'
     comma, over, cross = "<mo>,</mo>", "<mo>/</mo>", "<mo>⋅</mo>"
+    equals, at_most = "<mo>=</mo>", "<mo>≤</mo>"
 
     def brackets(self, inside: Form) -> tuple[str, str]:
         return '<mo stretchy="false">(</mo>', '<mo stretchy="false">)</mo>'
@@ -144,14 +164,16 @@ class MathML(Typeset):
     def quotient(self, top: Form, bottom: Form) -> str:
         return f"<mfrac><mrow>{self(top)}</mrow><mrow>{self(bottom)}</mrow></mfrac>"
 
-    def power(self, base: Form, exponent: Form) -> str:
-        text = self.operand(base, Sum, Product, Quotient, Power, Call)
-        return f"<msup><mrow>{text}</mrow><mrow>{self(exponent)}</mrow></msup>"
+    def raised(self, base: str, exponent: Form) -> str:
+        return f"<msup><mrow>{base}</mrow><mrow>{self(exponent)}</mrow></msup>"
 
     def call(self, function: str, arguments: tuple[Form, ...]) -> str:
         if function == "sqrt":
             return f"<msqrt>{self(arguments[0])}</msqrt>"
-        return super().call(f"<mi>{function}</mi>", arguments)
+        return super().call(function, arguments)
+
+    def function(self, name: str) -> str:
+        return f"<mi>{name}</mi>"
 
     def name(self, symbol: Symbol) -> str:
         return self.typeset(symbol).mathml
