@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 import sympy
-from sympy import QQ, Expr, Symbol
+from sympy import QQ, Expr
 from sympy.polys.rings import ring
 
 from mptgen.symbolic.model import Steps
@@ -15,6 +15,7 @@ Ratio = tuple[Any, Any]
 """A numerator and a denominator, as polynomials of one ring."""
 _MOST_TERMS = 300
 _HIGHEST_DEGREE = 24
+_MOST_VARIABLES = 20
 
 
 class OverBudget(Exception):
@@ -36,7 +37,7 @@ def multiply_out(expression: Expr, steps: Steps = (), budget: int = 200_000) -> 
             for child in children or ():
                 survey(child)
 
-    for symbol in _needed(expression, steps):
+    for symbol, _ in needed_steps(expression, steps):
         survey(symbol)
     survey(expression)
     atoms = sorted((p for p, c in parts.items() if c is None), key=sympy.default_sort_key)
@@ -71,7 +72,7 @@ def multiply_out(expression: Expr, steps: Steps = (), budget: int = 200_000) -> 
             known[part] = top, bottom
         return known[part]
 
-    for symbol in _needed(expression, steps):
+    for symbol, _ in needed_steps(expression, steps):
         convert(symbol)
     return convert(expression)
 
@@ -81,7 +82,8 @@ def lowest_terms(expression: Expr, steps: Steps = ()) -> Ratio:
     top, bottom = multiply_out(expression, steps, budget=20_000)
     polynomials = [polynomial for polynomial in (top, bottom) if polynomial]
     degree = max((sum(exponents) for p in polynomials for exponents in p), default=0)
-    if len(top) + len(bottom) > _MOST_TERMS or degree > _HIGHEST_DEGREE:
+    terms = len(top) + len(bottom)
+    if terms > _MOST_TERMS or degree > _HIGHEST_DEGREE or top.ring.ngens > _MOST_VARIABLES:
         raise OverBudget
     return top.cancel(bottom) if top and not bottom.is_ground else (top, bottom)
 
@@ -125,11 +127,11 @@ def _rational_parts(meaning: Expr, part: Expr) -> tuple[Expr, ...] | None:
     return None
 
 
-def _needed(expression: Expr, steps: Steps) -> list[Symbol]:
+def needed_steps(expression: Expr, steps: Steps) -> Steps:
     """The steps that the expression rests on, earliest first, which keeps recursion shallow."""
     wanted, found = set(expression.free_symbols), []
     for symbol, definition in reversed(steps):
         if symbol in wanted:
             wanted |= definition.free_symbols
-            found.append(symbol)
-    return found[::-1]
+            found.append((symbol, definition))
+    return tuple(reversed(found))

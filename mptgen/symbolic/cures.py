@@ -99,7 +99,7 @@ def _held_constant(
     """The spare parameters at plain values, or else at their values at an allowed point."""
     points = round_points(model)
     plain = {symbol: plain_values(model, symbol)[-1] for symbol in jacobian.spare}
-    allowed = ({s: at[s] for s in jacobian.spare} for at in map(points.exactly, range(3)))
+    allowed = ({s: points.exactly(s, index) for s in jacobian.spare} for index in range(3))
     for restrictions in itertools.chain(
         [] if model.constraints or model.closure else [plain], allowed
     ):

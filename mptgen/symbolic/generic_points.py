@@ -166,7 +166,9 @@ def _logarithm(argument: Expr) -> Expr:
     if size(argument) > _LONGEST_REWRITTEN:
         return sympy.log(argument)
     factors = [factor.as_base_exp() for factor in sympy.Mul.make_args(sympy.factor(argument))]
-    return sympy.Add(*(k * sympy.log(abs(base) if base.is_number else base) for base, k in factors))
+    return sympy.Add(
+        *(k * sympy.log(-f if f.could_extract_minus_sign() else f) for f, k in factors)
+    )
 
 
 def _scrambled(values: Residues) -> Residues:

@@ -1,5 +1,6 @@
 """Proves two expressions equal over a model's allowed region, or shows where they differ."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,12 +9,10 @@ from sympy import Expr
 
 from mptgen.symbolic.algebra import OverBudget, Verdict, is_zero, lowest_terms
 from mptgen.symbolic.model import Model, Steps
-from mptgen.symbolic.numeric import symbols_of
+from mptgen.symbolic.numeric import UNDEFINED, symbols_of
 from mptgen.symbolic.region import definitions, round_points, spread_points
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.terms import size
-
-_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -39,24 +38,18 @@ class Identity:
 
 def compare(left: Expr, right: Expr, model: Model, steps: Steps = ()) -> Identity:
     """Both sides are in the model's parameters and steps, and in the further `steps`."""
-    zero = is_zero(left - right, definitions(model) + steps)
-    if zero:
+    if not left.has(*UNDEFINED) and is_zero(left - right, definitions(model) + steps):
         return Identity("proved")
-    found = None
     for points in (round_points(model), round_points(model, reach=20), spread_points(model)):
         sides = points.evaluate(left, right, steps=steps)
         defined = np.isfinite(sides).all(axis=0)
         first, second = np.where(defined, sides, 0)
-        gaps = np.abs(first - second)
-        clear = gaps > _ROUNDING * np.maximum(np.abs(first) + np.abs(second), 1e-3)
-        if clear.any() or (found is None and (zero is False or not defined.any())):
-            index = int(np.argmax(gaps * clear if clear.any() else gaps))
-            found = CounterExample(points.parameters(index), *sides[:, index].tolist())
-        if clear.any():
-            break
-    if found is None:
-        return Identity("numerical")
-    return Identity("false", _difference(left - right, model, steps), found)
+        index = int(np.where(defined, np.abs(first - second), -1).argmax())
+        undefined = not np.isfinite(sides).any(axis=1).all()
+        if undefined or points.exactly(left - right, index, steps).is_nonzero:
+            example = CounterExample(points.parameters(index), *sides[:, index].tolist())
+            return Identity("false", _difference(left - right, model, steps), example)
+    return Identity("numerical")
 
 
 def values_text(parameters: Mapping[str, float]) -> str:
@@ -64,10 +57,12 @@ def values_text(parameters: Mapping[str, float]) -> str:
 
 
 def _difference(difference: Expr, model: Model, steps: Steps) -> Expr:
-    try:
-        top, bottom = lowest_terms(difference, definitions(model) + steps)
-    except OverBudget:
+    if difference.has(*UNDEFINED):
         return difference
-    forms = [difference, top.as_expr() / bottom.as_expr()] if bottom else [difference]
+    forms = []
+    for known in dict.fromkeys([model.steps, definitions(model)]):
+        with contextlib.suppress(OverBudget):
+            top, bottom = lowest_terms(difference, known + steps)
+            forms += [top.as_expr() / bottom.as_expr()] if bottom else []
     order = list(dict.fromkeys([*model.parameters, *symbols_of(difference)]))
-    return min((simplify(form, order) for form in forms), key=size)
+    return min((simplify(form, order) for form in [*forms, difference]), key=size)

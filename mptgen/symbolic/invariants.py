@@ -26,7 +26,7 @@ from mptgen.symbolic.terms import size
 
 Trees = Sequence[Sequence[str]]
 
-SECONDS = 3.0
+SECONDS = 2.0
 _MOST_MONOMIALS = 500
 _SPARE_POINTS = 8
 _MOST_IN_PRODUCT = 12
@@ -89,13 +89,14 @@ def _without_sums(model: Model, outputs: Sequence[str], trees: Trees) -> list[st
 class _Search:
     def __init__(self, model: Model, trees: Trees, deadline: float) -> None:
         self._model, self._trees, self._deadline = model, trees, deadline
+        self._equations = {output_symbol(name): e for name, e in model.outputs.items()}
         self._points = GenericPoints(model, _MOST_MONOMIALS + _SPARE_POINTS)
         self._single_points: list[GenericPoints] = []
 
     def equality(self, names: Sequence[str]) -> Equality | None:
-        equations = {output_symbol(name): self._model.outputs[name] for name in names}
+        equations = {symbol: self._equations[symbol] for symbol in map(output_symbol, names)}
         for left, right in self._candidates(equations):
-            gap = (left - right).xreplace(equations)
+            gap = (left - right).xreplace(self._equations)
             zero = is_zero(gap, definitions(self._model), budget=50_000)
             if zero or (zero is None and self._points.exact and not self._points.value(gap).any()):
                 return Equality(left, right, proved=bool(zero))
@@ -146,7 +147,8 @@ class _Search:
             zero = sympy.Add(*(k * sympy.Mul(*monomial) for k, monomial in pairs if k))
             terms = (self._shortened(zero) if degree > 1 else zero).as_coefficients_dict().items()
             left = sympy.Add(*(k * monomial for monomial, k in terms if k > 0))
-            yield left, sympy.Add(*(-k * monomial for monomial, k in terms if k < 0))
+            right = sympy.Add(*(-k * monomial for monomial, k in terms if k < 0))
+            yield sympy.factor_terms(left), sympy.factor_terms(right)
 
     def _shortened(self, zero: Expr) -> Expr:
         """With a category replaced by 1 minus the rest of its tree, where that saves terms."""

@@ -14,14 +14,14 @@ from mptgen.labels import Floats
 from mptgen.symbolic.algebra import OverBudget, is_zero, lowest_terms
 from mptgen.symbolic.mappings import Values, check_range, mapped_outputs
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.numeric import Evaluator
+from mptgen.symbolic.numeric import UNDEFINED, Evaluator
 from mptgen.symbolic.region import definitions, round_points
 from mptgen.symbolic.terms import size
 
 _MOST_COMPLETIONS = 64
 _MOST_UNKNOWNS = 40
 _MOST_TRIED_PER_STEP = 12
-_UNDEFINED = (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I)
+_LONGEST_SOLVED = 150
 
 
 def find_mapping(target: Model, source: Model, outputs: Sequence[str]) -> Values | None:
@@ -42,7 +42,7 @@ def find_mapping(target: Model, source: Model, outputs: Sequence[str]) -> Values
 
 def is_proved(values: Values, target: Model, source: Model, outputs: Sequence[str]) -> bool:
     mapped, steps = mapped_outputs(values, target, source, outputs)
-    if any(expression.has(*_UNDEFINED) for expression in (*values.values(), *mapped.values())):
+    if any(expression.has(*UNDEFINED) for expression in (*values.values(), *mapped.values())):
         return False
     gaps = [mapped[name] - source.outputs[name] for name in outputs]
     sampled = round_points(source, 8).evaluate(*gaps, steps=steps)
@@ -116,12 +116,14 @@ def _effects(model: Model, outputs: Sequence[str]) -> Floats:
 
 
 def _solve_one(equations: list[Expr], unknowns: set[Symbol], source: Model) -> Values | None:
-    """One unknown's value. Equations that are used up, or hold already, leave the list."""
-    equations[:] = [equation for equation in equations if equation.free_symbols & unknowns]
+    """One unknown's value. Equations that are used up, too long or true leave the list."""
+    equations[:] = [
+        e for e in equations if size(e) <= _LONGEST_SOLVED and e.free_symbols & unknowns
+    ]
     equations.sort(key=lambda equation: (len(equation.free_symbols & unknowns), size(equation)))
     failed = 0
     while failed < min(len(equations), _MOST_TRIED_PER_STEP):
-        if is_zero(equations[failed], definitions(source)):
+        if source.closure and is_zero(equations[failed], definitions(source), budget=20_000):
             del equations[failed]
         elif step := _solve(equations[failed], unknowns):
             del equations[failed]
@@ -132,6 +134,8 @@ def _solve_one(equations: list[Expr], unknowns: set[Symbol], source: Model) -> V
 
 
 def _solve(equation: Expr, unknowns: set[Symbol]) -> Values | None:
+    if equation.has(*UNDEFINED):
+        return None
     try:
         top, _ = lowest_terms(equation)
     except OverBudget:
@@ -148,10 +152,12 @@ def _solve(equation: Expr, unknowns: set[Symbol]) -> Values | None:
 
 
 def _reduced(value: Expr) -> Expr:
+    if size(value) > 4 * _LONGEST_SOLVED or value.has(*UNDEFINED):
+        return value
     if value.func is sympy.log:
         return sympy.log(_reduced(value.args[0]))
     try:
         top, bottom = lowest_terms(value)
     except OverBudget:
         return value
-    return top.as_expr() / bottom.as_expr()
+    return sympy.factor(top.as_expr() / bottom.as_expr())

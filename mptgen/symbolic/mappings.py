@@ -101,10 +101,13 @@ def check_range(values: Values, target: Model, source: Model) -> RangeCheck:
         demands += [symbol - implied, implied - symbol]
     mapped = [demand.xreplace(values) for demand in demands]
     for points in (round_points(source), spread_points(source)):
-        room = np.nan_to_num(points.evaluate(*mapped), nan=-np.inf)
+        room = points.evaluate(*mapped)
+        undefined = ~np.isfinite(room).any(axis=1, keepdims=True)
+        room = np.where(undefined, -np.inf, np.nan_to_num(room, posinf=0, neginf=0))
         if room.size and room.min() < -_ROUNDING:
             demand, index = np.unravel_index(room.argmin(), room.shape)
-            return RangeCheck("false", demands[demand], points.parameters(int(index)))
+            if not points.exactly(mapped[demand], int(index)).is_nonnegative:
+                return RangeCheck("false", demands[demand], points.parameters(int(index)))
     own = set(slacks(source))
     mapped += [part for value in values.values() for part in _must_be_positive(value)]
     proved = all(slack in own or never_negative(slack, source) for slack in mapped)

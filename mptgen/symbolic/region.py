@@ -8,6 +8,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from mptgen.labels import Floats
+from mptgen.symbolic.algebra import needed_steps
 from mptgen.symbolic.model import Model, Steps
 from mptgen.symbolic.numeric import Evaluator, probe_points
 
@@ -29,12 +30,17 @@ class Points:
         rows = [np.broadcast_to(at(expression), self.count) for expression in expressions]
         return np.array(rows, float).reshape(len(rows), self.count)
 
-    def exactly(self, index: int) -> dict[Symbol, Expr]:
-        """The exact values of the parameters and the model's steps at one point."""
+    def exactly(self, expression: Expr, index: int, steps: Steps = ()) -> Expr:
+        """Its value at one point, free of rounding. NaN unless that is a real number."""
         values = {u: sympy.Rational(f"{row[index]:.12g}") for u, row in self.coordinates.items()}
-        for symbol, expression in self.model.chart.steps + self.model.steps:
-            values[symbol] = expression.xreplace(values)
-        return values
+        for symbol, definition in needed_steps(
+            expression, self.model.chart.steps + self.model.steps + steps
+        ):
+            values[symbol] = definition.xreplace(values)
+        value = expression.xreplace(values)
+        if not value.is_Rational:
+            value = value.evalf(30, chop=1e-60)
+        return value if value.is_real else sympy.nan
 
     def parameters(self, index: int) -> dict[str, float]:
         values = self.evaluate(*self.model.parameters)[:, index]

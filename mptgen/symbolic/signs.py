@@ -23,7 +23,7 @@ def never_negative(expression: Expr, model: Model) -> bool:
     """True if that is proved for the whole of the model's allowed region."""
     if expression.is_number:
         return bool(expression.is_nonnegative)
-    if expression in model.constraints:
+    if model.closure and is_zero(expression, definitions(model)):
         return True
     box: dict[Symbol, Extent] = {s: "unit" for s, ends in model.ranges.items() if ends == (0, 1)}
     chart = {coordinate.symbol: coordinate.extent for coordinate in model.chart.coordinates}
