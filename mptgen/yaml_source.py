@@ -17,6 +17,7 @@ from mptgen.errors import Place, Problems, refusal, suggest
 from mptgen.files import read_text
 
 MOST_DEPTH = 150
+MOST_ENTRIES = 50_000
 MOST_VALUES = 200_000
 MOST_REPORTED = 100
 _VALIDATED_DEPTH = 5
@@ -51,11 +52,15 @@ S = TypeVar("S", bound=Structure)
 
 def read_yaml(path: Path, problems: Problems) -> Fields:
     """The mapping that a file holds. Duplicate keys and cycles are added to `problems`."""
+    text = read_text(path)
+    if text.count(",") + text.count("\n") > MOST_ENTRIES:
+        cause = f"the file has more than the limit of {MOST_ENTRIES:,} lines and commas."
+        raise refusal(str(path), cause, "Share repeated parts with &anchors.")
     reader = YAML(typ="base", pure=True)
     reader.max_depth = MOST_DEPTH
     try:
         with warnings.catch_warnings(action="ignore"):  # YAML lets a later anchor reuse a name.
-            root = reader.compose(read_text(path))
+            root = reader.compose(text)
     except YAMLError as error:
         raise _syntax_error(path, error) from None
     if not isinstance(root, MappingNode):
@@ -84,6 +89,8 @@ def validate(document: Fields, structure: type[S], problems: Problems) -> S:
             remedy = suggest(key, [other for other in keys if other != key])
             problems.add(place, f"{key!r} is not a known key here.", remedy)
             strays.append((holder, key))
+        elif entry["type"] == "missing" and isinstance(entry["loc"][-1], int):
+            problems.add(place, f"{' > '.join(trail)} has too few items.", _SEE_DOCS)
         elif entry["type"] == "missing":
             problems.add(place, f"the key {key!r} is missing.", "Add it.")
         else:

@@ -66,7 +66,7 @@ def parse_formula(text: str, place: Place) -> Formula:
     parser = _Parser(text, place)
     term = parser.sum()
     parser.expect("")
-    return Formula(term, text, place)
+    return Formula(term, str(text), place)
 
 
 def collect_formula(text: str, place: Place, problems: Problems) -> Formula:

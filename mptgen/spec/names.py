@@ -1,9 +1,11 @@
 """Checks that every name is declared, and that every declared name is used."""
 
 import difflib
+import itertools
+import re
 from collections.abc import Iterable
 
-from mptgen.errors import Problems, suggest
+from mptgen.errors import Problems, refusal, suggest
 from mptgen.spec.expressions import NAME, UNREADABLE, Formula
 from mptgen.spec.records import Leaf, Spec, nodes
 from mptgen.yaml_source import MOST_REPORTED
@@ -11,6 +13,9 @@ from mptgen.yaml_source import MOST_REPORTED
 MOST_PARAMETERS = 2_000
 MOST_OUTPUTS = 5_000
 MOST_PATTERN_OUTPUTS = 8
+MOST_NODES_SUMMED = 50_000
+MOST_WORLDS_SUMMED = 200_000
+_PROBABILITY = re.compile(r"\bP\s*\(")
 
 
 def check_names(spec: Spec, problems: Problems) -> None:
@@ -40,11 +45,18 @@ def _stop_if_many(problems: Problems) -> None:
 
 
 def _check_sizes(spec: Spec, problems: Problems) -> None:
+    totals = itertools.accumulate(len(nodes(root)) for root in spec.roots)
+    if any(total > MOST_NODES_SUMMED for total in totals):
+        cause = f"tree by tree, the model has more than the limit of {MOST_NODES_SUMMED:,} nodes."
+        raise refusal(spec.place, cause, "Make it smaller; `per:` saves copying trees.")
+    asked = [*spec.predict.values(), *spec.expect.values(), *spec.derived.values()]
+    sums = sum(len(_PROBABILITY.findall(formula.text)) for formula in asked)
     outputs = len(spec.predict) + len(spec.outputs if spec.tree else ())
     outputs += sum(map(len, spec.categories().values()))
     for count, most, what in [
         (len(spec.parameters), MOST_PARAMETERS, "parameters"),
         (outputs, MOST_OUTPUTS, "outputs"),
+        (sums * len(spec.worlds), MOST_WORLDS_SUMMED, "worlds to sum over in all its P(...)"),
         (len(spec.derived), MOST_PARAMETERS, "derived quantities"),
         (outputs if spec.patterns else 0, MOST_PATTERN_OUTPUTS, "outputs for yes/no patterns"),
     ]:

@@ -34,17 +34,31 @@ def allowed_region(
 ) -> Region:
     """Constraints on an unknown name are passed over, so that the others' faults are reported."""
     ranges, implied = constraints.declared_ranges(spec, values, problems)
-    implied += constraints.probabilities(spec, values)
     eliminator = Eliminator(parameters, ranges)
 
     def known(constraint: Constraint) -> bool:
-        return constraint.expression.free_symbols <= ranges.keys()
+        return bool(constraint.expression.free_symbols <= ranges.keys())
 
-    stated, implied = list(filter(known, orders(spec, values))), list(filter(known, implied))
+    def sound(found: list[Constraint], report: bool = True) -> list[Constraint]:
+        faults = {constraint: eliminator.fault(constraint) for constraint in filter(known, found)}
+        problems.extend(fault for fault in faults.values() if fault and report)
+        return [constraint for constraint, fault in faults.items() if not fault]
+
+    before = len(problems)
+    implied = sound(implied)
+    # A parameter that is set outside its range makes edges negative too: once is enough.
+    edges = [
+        _doubtful_factors(c, eliminator.box)
+        for c in constraints.probabilities(spec, values)
+        if known(c)
+    ]
+    implied += sound(edges, report=len(problems) == before)
+    stated = sound(orders(spec, values))
     equation = constraints.simplex_equation(spec, values)
     equation = equation if equation and known(equation) else None
     region = _region(eliminator, stated, implied, equation)
     if not problems and (limits := constraints.prediction_limits(spec, values, eliminator.box)):
+        limits = [_doubtful_factors(limit, eliminator.box) for limit in limits]
         with suppress(InputError):  # An equation that no range can confine is fitted as written.
             return _region(eliminator, stated, implied + limits, equation)
     return region
@@ -60,7 +74,6 @@ def _region(
 
     Most follow from simpler ones, as 4*a*(1 - 2*a) >= 0 does from 2*a <= 1.
     """
-    implied = [_doubtful_factors(constraint, eliminator.box) for constraint in implied]
     waiting = sorted(
         (c for c in implied if not is_linear(c.expression)), key=lambda c: size(c.expression)
     )

@@ -130,8 +130,8 @@ def simplex_equation(spec: Spec, values: Mapping[Symbol, Expr]) -> Constraint | 
 
 
 def _not_negative(weight: Expr, place: Place) -> Constraint:
-    shown = f" {weight} >= 0" if size(weight) < 20 else " of a probability in [0, 1]"
-    return Constraint(weight, ((place, f"the demand{shown}"),))
+    shown = f"the probability {weight}" if size(weight) < 8 else "a probability in this line"
+    return Constraint(weight, ((place, f"{shown} (which cannot be negative)"),))
 
 
 def _has_simplex(spec: Spec) -> bool:

@@ -70,18 +70,22 @@ class Eliminator:
         slacks = {low: symbol - low, high: high - symbol}
         return [Constraint(slack, origins) for end, slack in slacks.items() if end.is_finite]
 
+    def fault(self, constraint: Constraint, room: bool = False) -> Problem | None:
+        """Why the constraint cannot hold even alone. With `room`, it may not be 0 throughout."""
+        low, high = self.box.of(constraint.expression)
+        if high <= 0 and (low < 0 or room or constraint.strict):
+            return constraint.contradiction(touching=bool(high == 0))
+        return None
+
     def binding(self, constraints: Sequence[Constraint], room: bool = False) -> list[Constraint]:
-        """Those that the ranges do not already guarantee. With `room`, none may be 0 throughout."""
+        """Those that the ranges do not already guarantee."""
         kept: dict[Expr, Constraint] = {}
-        faults: list[Problem] = []
         for constraint in constraints:
-            low, high = self.box.of(constraint.expression)
-            if high <= 0 and (low < 0 or room or constraint.strict):
-                faults.append(constraint.contradiction(touching=bool(high == 0)))
-            elif low < 0 and (constraint.strict or constraint.expression not in kept):
+            if fault := self.fault(constraint, room):
+                raise InputError(fault)
+            new = constraint.strict or constraint.expression not in kept
+            if new and self.box.can_be_negative(constraint.expression):
                 kept[constraint.expression] = constraint
-        if faults:
-            raise InputError(*faults)
         if len(kept) > MOST_CONSTRAINTS:
             raise _too_many(constraints[-1])
         return list(kept.values())

@@ -1,6 +1,7 @@
 """Parsed formulas as sympy expressions, with guards against runaway size."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -30,7 +31,6 @@ _BUILDERS: Mapping[str, Callable[..., Expr]] = {
     "min": lambda *xs: sympy.Min(*xs, evaluate=all(x.is_Rational for x in xs)),
     "max": lambda *xs: sympy.Max(*xs, evaluate=all(x.is_Rational for x in xs)),
 }
-_UNDEFINED = (sympy.zoo, sympy.nan, sympy.I, sympy.oo, -sympy.oo)
 
 
 def translate(
@@ -49,13 +49,16 @@ def translate(
         if term.operator == "P":
             both = mass(select_worlds(worlds, *term.arguments))
             given = term.arguments[1:]
-            return _checked(both / mass(select_worlds(worlds, *given)), formula) if given else both
-        return _apply(_BUILDERS[term.operator], list(map(build, term.arguments)), formula)
+            if not given:
+                return both
+            return both * _apply(_BUILDERS["inv"], mass(select_worlds(worlds, *given)))
+        return _apply(_BUILDERS[term.operator], *map(build, term.arguments))
 
     def mass(chosen: Sequence[World]) -> Expr:
         return sympy.Add(*(build(world.probability.term) for world in chosen))
 
-    return build(formula.term)
+    with _blaming(formula):
+        return build(formula.term)
 
 
 def substitute(expression: Expr, values: Mapping[Symbol, Expr], blamed: Formula) -> Expr:
@@ -67,9 +70,10 @@ def substitute(expression: Expr, values: Mapping[Symbol, Expr], blamed: Formula)
         if arguments == part.args:
             return values.get(part, part)
         function = _BUILDERS.get(part.func.__name__.lower(), part.func)
-        return _apply(function, arguments, blamed)
+        return _apply(function, *arguments)
 
-    return rebuild(expression)
+    with _blaming(blamed):
+        return rebuild(expression)
 
 
 def select_worlds(worlds: Sequence[World], *events: Term) -> list[World]:
@@ -91,21 +95,39 @@ def size(expression: Expr) -> int:
 
 def require_size(total: int, most: int, place: Place) -> None:
     if total > most:
-        cause = f"this unfolds to more than the limit of {most:,} operations."
-        raise refusal(place, cause, "Chain fewer restrictions or derived quantities.")
+        raise refusal(place, *_too_long(most))
 
 
-def _apply(function: Callable[..., Expr], arguments: Sequence[Expr], formula: Formula) -> Expr:
+class _Fault(Exception):
+    """A cause and a remedy, which `_blaming` gives a place."""
+
+
+@contextmanager
+def _blaming(formula: Formula) -> Iterator[None]:
+    try:
+        yield
+    except _Fault as fault:
+        cause, remedy = fault.args
+        raise refusal(formula.place, f"in {formula.text[:80]!r}, {cause}", remedy) from None
+
+
+@lru_cache(maxsize=100_000)
+def _apply(function: Callable[..., Expr], *arguments: Expr) -> Expr:
     """sympy works out numbers as it builds, so their size is judged before as well as after."""
-    require_size(sum(map(size, arguments)), MOST_SIZE, formula.place)
-    bits = sum(_bits(argument) for argument in arguments)
+    if sum(map(size, arguments)) > MOST_SIZE:
+        raise _Fault(*_too_long(MOST_SIZE))
+    bits = sum(map(_bits, arguments))
     if function is sympy.Pow or function is sympy.exp:
-        _check_exponent(arguments[-1], formula.place)
-        bits *= int(abs(arguments[-1].p)) if arguments[-1].is_Rational else 1
+        _check_exponent(arguments[-1])
+        bits *= int(abs(arguments[-1])) + 1 if arguments[-1].is_Rational else 1
     is_root = function is sympy.sqrt or (function is sympy.Pow and not arguments[1].is_Integer)
     if bits > _MOST_BITS or (is_root and _bits(arguments[0]) > _MOST_ROOTED_BITS):
-        raise _too_many_digits(formula.place)
-    return _checked(function(*arguments), formula)
+        raise _too_many_digits()
+    built = function(*arguments)
+    for term in sympy.Add.make_args(built):
+        for factor in sympy.Mul.make_args(term):
+            _check_factor(factor)
+    return built
 
 
 def _bits(expression: Expr) -> int:
@@ -114,28 +136,30 @@ def _bits(expression: Expr) -> int:
     return sum(max(abs(number.p), number.q).bit_length() - 1 for number in numbers)
 
 
-def _checked(expression: Expr, formula: Formula) -> Expr:
-    for term in sympy.Add.make_args(expression):
-        for factor in sympy.Mul.make_args(term):
-            if factor.is_Rational:
-                if max(abs(factor.p), factor.q) > _LARGEST:
-                    raise _too_many_digits(formula.place)
-            elif factor in _UNDEFINED or (factor.is_number and not factor.is_real):
-                cause = f"{formula.text[:80]!r} has no real value, as after a division by zero."
-                raise refusal(formula.place, cause, "Check it, and its parameters' restrictions.")
-            elif factor.is_Pow or factor.func is sympy.exp:
-                _check_exponent(factor.exp, formula.place)
-    return expression
+def _check_factor(factor: Expr) -> None:
+    if factor.is_Rational:
+        if max(abs(factor.p), factor.q) > _LARGEST:
+            raise _too_many_digits()
+    elif factor.is_number and not factor.is_real:
+        cause = "a part has no real value, as after a division by zero."
+        raise _Fault(cause, "Check it, and any restriction on its parameters.")
+    elif factor.is_Pow or factor.func is sympy.exp:
+        _check_exponent(factor.exp)
 
 
-def _check_exponent(exponent: Expr, place: Place) -> None:
+def _check_exponent(exponent: Expr) -> None:
     for part in sympy.Add.make_args(exponent):
         coefficient = part if part.is_number else part.as_coeff_Mul()[0]
         if abs(coefficient.evalf(5)) > MOST_EXPONENT or getattr(coefficient, "q", 1) > 10**6:
-            cause = f"an exponent here grows past the limit of {MOST_EXPONENT:,}, or 6 decimals."
-            raise refusal(place, cause, "Use a simpler exponent.")
+            cause = f"an exponent passes the limit of {MOST_EXPONENT:,}, or of six decimals."
+            raise _Fault(cause, "Use a simpler exponent.")
 
 
-def _too_many_digits(place: Place) -> Exception:
-    cause = f"a number here grows past the limit of {MOST_DIGITS} digits (30 under a root)."
-    return refusal(place, cause, "Use shorter numbers or a smaller exponent.")
+def _too_long(most: int) -> tuple[str, str]:
+    cause = f"the expression unfolds to more than the limit of {most:,} operations."
+    return cause, "Chain fewer restrictions or derived quantities."
+
+
+def _too_many_digits() -> _Fault:
+    cause = f"a number grows past the limit of {MOST_DIGITS} digits (30 under a root)."
+    return _Fault(cause, "Use shorter numbers or a smaller exponent.")
