@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import sympy
 from sympy import Expr
 
 from mptgen.symbolic.algebra import OverBudget, Verdict, is_zero, lowest_terms
@@ -13,6 +14,8 @@ from mptgen.symbolic.numeric import UNDEFINED, symbols_of
 from mptgen.symbolic.region import definitions, round_points, spread_points
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.terms import size
+
+_ALSO_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,18 @@ def compare(left: Expr, right: Expr, model: Model, steps: Steps = ()) -> Identit
     if not left.has(*UNDEFINED) and is_zero(left - right, definitions(model) + steps):
         return Identity("proved")
     for points in (round_points(model), round_points(model, reach=20), spread_points(model)):
+        # Floating point only nominates the widest gap; exact arithmetic decides.
         sides = points.evaluate(left, right, steps=steps)
         defined = np.isfinite(sides).all(axis=0)
         first, second = np.where(defined, sides, 0)
-        index = int(np.where(defined, np.abs(first - second), -1).argmax())
-        undefined = not np.isfinite(sides).any(axis=1).all()
-        if undefined or points.exactly(left - right, index, steps).is_nonzero:
-            example = CounterExample(points.parameters(index), *sides[:, index].tolist())
+        widest = int(np.where(defined, np.abs(first - second), -1).argmax())
+        tried = [widest, *range(points.count - _ALSO_TRIED, points.count)]
+        gaps = {index: points.exactly(left - right, index, steps) for index in tried}
+        nowhere_defined = all(gap is sympy.nan for gap in gaps.values())
+        if found := [index for index in tried if nowhere_defined or gaps[index].is_nonzero]:
+            index = found[0]
+            values = (float(points.exactly(side, index, steps)) for side in (left, right))
+            example = CounterExample(points.parameters(index), *values)
             return Identity("false", _difference(left - right, model, steps), example)
     return Identity("numerical")
 
