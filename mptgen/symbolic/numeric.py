@@ -20,6 +20,7 @@ _FOLDS = {
 }
 _FUNCTIONS = {sympy.exp: np.exp, sympy.log: np.log, sympy.Abs: np.abs}
 _FAR = 50.0
+UNDEFINED = (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I)
 
 
 class Evaluator:
@@ -38,7 +39,9 @@ class Evaluator:
         if expression not in self._known:
             arguments = [self._value(argument) for argument in expression.args]
             if not arguments:
-                self._known[expression] = np.float64(float(expression))
+                self._known[expression] = np.float64(
+                    expression if expression.is_extended_real else np.nan
+                )
             elif expression.func in _FUNCTIONS:
                 self._known[expression] = _FUNCTIONS[expression.func](*arguments)
             else:
