@@ -25,11 +25,13 @@ def predict(theta):
     w_AC = theta[4]
     w_DA = theta[5]
     w_MT = theta[6]
-    t1 = a * epsilon
-    out[0] = 1.0 + epsilon * w_MP - epsilon
-    out[1] = w_AC + (1.0 - w_AC) * (a * (1.0 - epsilon)) / b
-    out[2] = (1.0 + b * w_DA + w_DA * t1 - b - t1 - a * w_DA) / (1.0 - a)
-    out[3] = (1.0 + w_MT * t1 - b - t1) / (1.0 - b)
+    not_epsilon = 1.0 - epsilon
+    not_b = 1.0 - b
+    t1 = not_b - a * epsilon
+    out[0] = w_MP + not_epsilon * (1.0 - w_MP)
+    out[1] = w_AC + (1.0 - w_AC) * (a * not_epsilon) / b
+    out[2] = w_DA + (1.0 - w_DA) * t1 / (1.0 - a)
+    out[3] = w_MT + t1 * (1.0 - w_MT) / not_b
     return np.moveaxis(out, 0, -1)
 
 
@@ -51,28 +53,28 @@ def jacobian(theta):
     t2 = 1.0 / b
     t3 = not_w_AC * t2
     not_a = 1.0 - a
-    t4 = a * epsilon
-    t5 = 1.0 / not_a
-    t6 = (1.0 + b * w_DA + w_DA * t4 - b - t4 - a * w_DA) / not_a * t5
-    t7 = w_DA * t5
-    t8 = t7 - t5
+    not_w_DA = 1.0 - w_DA
     not_b = 1.0 - b
-    t9 = 1.0 / not_b
-    t10 = w_MT * t9 - t9
+    t4 = not_b - a * epsilon
+    t5 = 1.0 / not_a
+    t6 = not_w_DA * t5
+    not_w_MT = 1.0 - w_MT
+    t7 = 1.0 / not_b
+    t8 = not_w_MT * t7
     out[0, 2] = -(1.0 - w_MP)
     out[0, 3] = epsilon
     out[1, 0] = not_epsilon * t3
     out[1, 1] = -(not_w_AC * t1 / b * t2)
     out[1, 2] = -(a * t3)
     out[1, 4] = 1.0 - t1 * t2
-    out[2, 0] = t6 + (epsilon * t8 - t7)
-    out[2, 1] = t8
-    out[2, 2] = a * t8
-    out[2, 5] = t4 * t5 - a * t5 + b * t5
-    out[3, 0] = epsilon * t10
-    out[3, 1] = -(t9 - (1.0 + w_MT * t4 - b - t4) / not_b * t9)
-    out[3, 2] = a * t10
-    out[3, 6] = t4 * t9
+    out[2, 0] = not_w_DA * t4 / not_a * t5 - epsilon * t6
+    out[2, 1] = -t6
+    out[2, 2] = -(a * t6)
+    out[2, 5] = 1.0 - t4 * t5
+    out[3, 0] = -(epsilon * t8)
+    out[3, 1] = -(t8 - t4 * not_w_MT / not_b * t7)
+    out[3, 2] = -(a * t8)
+    out[3, 6] = 1.0 - t4 * t7
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 
@@ -130,8 +132,8 @@ def slack(theta):
     a = theta[0]
     b = theta[1]
     epsilon = theta[2]
-    out[0] = b - a * (1.0 - epsilon)
-    out[1] = 1.0 - b - a * epsilon
+    out[0] = 1.0 - b - a * epsilon
+    out[1] = b - a * (1.0 - epsilon)
     return np.moveaxis(out, 0, -1)
 
 
@@ -187,122 +189,118 @@ def expand_outputs(z, order, wanted):
     t1 = _expit(z0)
     t2 = _expit(z1)
     t3 = _expit(z6)
-    t5 = _expit(-z1)
-    t6 = _expit(-z6)
-    t8 = _expit(-z0)
+    t4 = _expit(-z1)
+    t5 = _expit(-z6)
+    t7 = _expit(-z0)
     if wanted[0]:
         values[0] = 1.0 + w_MP * t2 - t2
     if wanted[1]:
-        t7 = t1 * t5
-        t9 = t7 + t3 * t8
+        t6 = t1 * t4
+        t8 = t6 + t3 * t7
         not_w_AC = 1.0 - w_AC
-        t10 = t7 * not_w_AC / t9
-        values[1] = w_AC + t10
+        t9 = t6 * not_w_AC / t8
+        values[1] = w_AC + t9
     if wanted[2]:
-        values[2] = 1.0 + w_DA * t3 - t3
+        not_w_DA = 1.0 - w_DA
+        t10 = t5 * not_w_DA
+        values[2] = w_DA + t10
     if wanted[3]:
-        t4 = t1 * t2
-        t11 = t6 * t8
-        t12 = t4 + t11
-        t13 = w_MT * t1
-        t14 = (t11 + t2 * t13) / t12
-        values[3] = t14
+        t11 = t5 * t7
+        t12 = t1 * t2 + t11
+        not_w_MT = 1.0 - w_MT
+        t13 = t11 * not_w_MT / t12
+        values[3] = w_MT + t13
     if order == 0:
         return values, None, None
 
     first = np.empty((12, *z.shape[1:]))
-    t15 = t2 * t5
-    t21 = t1 * t8
-    t24 = t3 * t6
+    t14 = t2 * t4
+    t20 = t1 * t7
+    t23 = t3 * t5
     if wanted[0]:
         not_w_MP = 1.0 - w_MP
-        first[0] = -(not_w_MP * t15)
+        first[0] = -(not_w_MP * t14)
         first[1] = t2
     if wanted[1]:
-        t16 = 1.0 / t9
-        t17 = t10 * t16
-        t18 = not_w_AC * t16 - t17
-        t19 = t8 * t17
-        t20 = t3 * t17
-        t22 = t5 * t18
-        t23 = t1 * t18
-        first[2] = t20 * t21 + t21 * t22
-        first[3] = -(t15 * t23)
-        first[4] = 1.0 - t7 * t16
-        first[5] = -(t19 * t24)
+        t15 = 1.0 / t8
+        t16 = t9 * t15
+        t17 = not_w_AC * t15 - t16
+        t18 = t7 * t16
+        t19 = t3 * t16
+        t21 = t4 * t17
+        t22 = t1 * t17
+        first[2] = t19 * t20 + t20 * t21
+        first[3] = -(t14 * t22)
+        first[4] = 1.0 - t6 * t15
+        first[5] = -(t18 * t23)
     if wanted[2]:
-        not_w_DA = 1.0 - w_DA
         first[6] = t3
-        first[7] = -(t24 * not_w_DA)
+        first[7] = -(not_w_DA * t23)
     if wanted[3]:
-        t25 = 1.0 / t12
-        t26 = t14 * t25
-        t27 = t2 * t25
-        t28 = t25 - t26
-        t29 = t8 * t28
-        t30 = t6 * t28
-        t31 = w_MT * t27 - t2 * t26
-        t32 = t13 * t25 - t1 * t26
-        first[8] = t21 * t31 - t21 * t30
-        first[9] = t15 * t32
-        first[10] = t1 * t27
-        first[11] = -(t24 * t29)
+        t24 = 1.0 / t12
+        t25 = t13 * t24
+        t26 = not_w_MT * t24 - t25
+        t27 = t7 * t26
+        t28 = t5 * t26
+        t29 = t2 * t25
+        t30 = t1 * t25
+        first[8] = -(t20 * t28 + t20 * t29)
+        first[9] = -(t14 * t30)
+        first[10] = 1.0 - t11 * t24
+        first[11] = -(t23 * t27)
     if order == 1:
         return values, first, None
 
     second = np.empty((22, *z.shape[1:]))
-    t39 = t1 * t15
-    t44 = t8 * t24
+    t37 = t1 * t14
+    t42 = t7 * t23
     if wanted[0]:
-        second[0] = t15 * (t2 * not_w_MP) - t15 * (t5 * not_w_MP)
-        second[1] = t15
+        second[0] = t14 * (t2 * not_w_MP) - t14 * (t4 * not_w_MP)
+        second[1] = t14
     if wanted[1]:
-        t33 = t5 * t21
-        t34 = t20 + t22
-        t35 = t3 * t21 - t33
-        t36 = t16 * t35 / t9
-        t37 = t16 * ((not_w_AC * t33 + t10 * t35) / t9) + t10 * t36
-        t38 = not_w_AC * t36 - t37
-        t40 = t16 * t39
-        t41 = t40 / t9
-        t42 = t16 * ((t10 * t39 - not_w_AC * t39) / t9) + t10 * t41
-        t43 = t15 * (t1 * (not_w_AC * t41 - t42) - t2 * t23) + t15 * (t5 * t23)
-        t45 = t8 * (t16 * (t10 * t44 / t9) + t10 * (t16 * t44 / t9)) - t6 * t19
-        second[2] = t21 * (t8 * t34 + t5 * t38) - t21 * (t1 * t34 - t3 * t37)
-        second[3] = -(t15 * (t18 * t21 + t1 * t38))
-        second[4] = -(t16 * t33 + t7 * t36)
-        second[5] = t24 * (t17 * t21 - t8 * t37)
-        second[6] = -t43
-        second[7] = -(t7 * t41 - t40)
-        second[8] = -(t24 * (t8 * t42))
-        second[9] = t24 * (t8 * (t16 * (t7 / t9)))
-        second[10] = t24 * (t3 * t19) + t24 * t45
+        t31 = t4 * t20
+        t32 = t19 + t21
+        t33 = t3 * t20 - t31
+        t34 = t15 * t33 / t8
+        t35 = t15 * ((not_w_AC * t31 + t9 * t33) / t8) + t9 * t34
+        t36 = not_w_AC * t34 - t35
+        t38 = t15 * t37
+        t39 = t38 / t8
+        t40 = t15 * ((t9 * t37 - not_w_AC * t37) / t8) + t9 * t39
+        t41 = t14 * (t1 * (not_w_AC * t39 - t40) - t2 * t22) + t14 * (t4 * t22)
+        t43 = t7 * (t15 * (t9 * t42 / t8) + t9 * (t15 * t42 / t8)) - t5 * t18
+        second[2] = t20 * (t7 * t32 + t4 * t36) - t20 * (t1 * t32 - t3 * t35)
+        second[3] = -(t14 * (t17 * t20 + t1 * t36))
+        second[4] = -(t15 * t31 + t6 * t34)
+        second[5] = t23 * (t16 * t20 - t7 * t35)
+        second[6] = -t41
+        second[7] = -(t6 * t39 - t38)
+        second[8] = -(t23 * (t7 * t40))
+        second[9] = t23 * (t7 * (t15 * (t6 / t8)))
+        second[10] = t23 * (t3 * t18) + t23 * t43
     if wanted[2]:
-        second[11] = t24
-        second[12] = t24 * (t3 * not_w_DA) - t24 * (t6 * not_w_DA)
+        second[11] = t23
+        second[12] = t23 * (t3 * not_w_DA) - t10 * t23
     if wanted[3]:
-        t46 = t31 - t30
-        t47 = t6 * t21
-        t48 = t47 - t2 * t21
-        t49 = w_MT * t21
-        t50 = t25 * t48 / t12
-        t51 = t25 * ((t2 * t49 - t47 + t14 * t48) / t12) + t14 * t50
-        t52 = t2 * t50
-        t53 = t50 - t51
-        t54 = t21 * (t8 * t46 + w_MT * t52 - t2 * t51) - t21 * (t1 * t46 + t6 * t53)
-        t55 = t25 * t39 / t12
-        t56 = t14 * t55 - t25 * ((t13 * t15 - t14 * t39) / t12)
-        t57 = t25 * t44 / t12
-        t58 = t8 * (t57 - (t25 * ((t14 * t44 - t44) / t12) + t14 * t57)) - t3 * t29
-        second[13] = t54
-        second[14] = t15 * (t25 * t49 - t21 * t26 + t13 * t50 - t1 * t51)
-        second[15] = t21 * t27 + t1 * t52
-        second[16] = -(t24 * (t8 * t53 - t21 * t28))
-        second[17] = t15 * (t5 * t32 - t13 * t55 + t1 * t56) - t15 * (t2 * t32)
-        second[18] = t1 * (t15 * t25 - t2 * t55)
-        second[19] = -(t24 * (t8 * (t56 - t55)))
-        second[20] = t24 * (t8 * (t25 * (t4 / t12)))
-        second[21] = -(t24 * t58 + t24 * (t6 * t29))
+        t44 = t28 + t29
+        t45 = t5 * t20
+        t46 = t45 - t2 * t20
+        t47 = t24 * t46 / t12
+        t48 = t24 * ((t13 * t46 - not_w_MT * t45) / t12) + t13 * t47
+        t49 = not_w_MT * t47 - t48
+        t50 = t24 * t37 / t12
+        t51 = t24 * (t13 * t37 / t12) + t13 * t50
+        t52 = t24 * t42 / t12
+        t53 = not_w_MT * t52 - (t24 * ((t13 * t42 - not_w_MT * t42) / t12) + t13 * t52)
+        second[13] = -(t20 * (t5 * t49 - t1 * t44) + t20 * (t7 * t44 + t2 * t48))
+        second[14] = -(t14 * (t20 * t25 + t1 * t48))
+        second[15] = -(t11 * t47 - t24 * t45)
+        second[16] = -(t23 * (t7 * t49 - t20 * t26))
+        second[17] = t14 * (t2 * t30) + t14 * (t1 * t51 - t4 * t30)
+        second[18] = t11 * t50
+        second[19] = -(t23 * (t7 * (t51 - not_w_MT * t50)))
+        second[20] = -(t23 * (t7 * (t24 * (t11 / t12) - t24)))
+        second[21] = -(t23 * (t7 * t53 - t3 * t27) + t23 * (t5 * t27))
     return values, first, second
 
 

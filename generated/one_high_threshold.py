@@ -20,9 +20,10 @@ def predict(theta):
     out = np.empty((4, *theta.shape[1:]))
     Do = theta[0]
     g = theta[1]
+    not_Do = 1.0 - Do
     not_g = 1.0 - g
-    out[0] = Do + g - Do * g
-    out[1] = (1.0 - Do) * not_g
+    out[0] = Do + g * not_Do
+    out[1] = not_Do * not_g
     out[2] = g
     out[3] = not_g
     return np.moveaxis(out, 0, -1)
@@ -35,8 +36,8 @@ def jacobian(theta):
     out = np.zeros((4, 2, *theta.shape[1:]))
     Do = theta[0]
     g = theta[1]
-    not_g = 1.0 - g
     not_Do = 1.0 - Do
+    not_g = 1.0 - g
     out[0, 0] = not_g
     out[0, 1] = not_Do
     out[1, 0] = -not_g
@@ -109,7 +110,7 @@ def expand_outputs(z, order, wanted):
     g = z[1]
     not_Do = 1.0 - Do
     not_g = 1.0 - g
-    values[0] = Do + g - Do * g
+    values[0] = Do + g * not_Do
     values[1] = not_Do * not_g
     values[2] = g
     values[3] = not_g

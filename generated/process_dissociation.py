@@ -20,12 +20,12 @@ def predict(theta):
     out = np.empty((4, *theta.shape[1:]))
     R = theta[0]
     A = theta[1]
-    t1 = R * A
     not_R = 1.0 - R
-    out[0] = R + A - t1
-    out[1] = (1.0 - A) * not_R
-    out[2] = A * not_R
-    out[3] = 1.0 + t1 - A
+    t1 = A * not_R
+    out[0] = R + t1
+    out[1] = not_R * (1.0 - A)
+    out[2] = t1
+    out[3] = 1.0 + R * A - A
     return np.moveaxis(out, 0, -1)
 
 
@@ -36,8 +36,8 @@ def jacobian(theta):
     out = np.zeros((4, 2, *theta.shape[1:]))
     R = theta[0]
     A = theta[1]
-    not_A = 1.0 - A
     not_R = 1.0 - R
+    not_A = 1.0 - A
     t1 = -not_R
     out[0, 0] = not_A
     out[0, 1] = not_R
@@ -115,13 +115,13 @@ def expand_outputs(z, order, wanted):
     values = np.empty((4, *z.shape[1:]))
     R = z[0]
     A = z[1]
-    t1 = R * A
-    not_A = 1.0 - A
     not_R = 1.0 - R
-    values[0] = R + A - t1
-    values[1] = not_A * not_R
-    values[2] = A * not_R
-    values[3] = 1.0 + t1 - A
+    t1 = A * not_R
+    not_A = 1.0 - A
+    values[0] = R + t1
+    values[1] = not_R * not_A
+    values[2] = t1
+    values[3] = 1.0 + R * A - A
     if order == 0:
         return values, None, None
 

@@ -31,18 +31,17 @@ def predict(theta):
     t1 = b * g
     not_g = 1.0 - g
     not_b = 1.0 - b
-    t2 = D2 * a
     not_D2 = 1.0 - D2
-    t3 = D2 * b
+    t2 = b * not_g
     not_D3 = 1.0 - D3
     out[0] = D1 * (d1 + a * not_d1) + not_D1 * t1
     out[1] = (1.0 - a) * (D1 * not_d1) + not_g * (b * not_D1)
     out[2] = not_D1 * not_b
-    out[3] = (1.0 - d2) * t2 + t1 * not_D2
-    out[4] = D2 + b + a * (D2 * d2) + g * t3 - t2 - t3 - t1
+    out[3] = (1.0 - d2) * (D2 * a) + t1 * not_D2
+    out[4] = D2 * (1.0 + d2 * a - a) + not_D2 * t2
     out[5] = not_b * not_D2
     out[6] = t1 * not_D3
-    out[7] = not_D3 * (b * not_g)
+    out[7] = t2 * not_D3
     out[8] = 1.0 + D3 * b - b
     return np.moveaxis(out, 0, -1)
 
@@ -72,8 +71,9 @@ def jacobian(theta):
     not_d2 = 1.0 - d2
     t6 = D2 * a
     not_D2 = 1.0 - D2
+    t7 = b * not_D2
     not_D3 = 1.0 - D3
-    t7 = b * not_D3
+    t8 = b * not_D3
     out[0, 0] = d1 + a * not_d1 - t1
     out[0, 3] = D1 - D1 * a
     out[0, 5] = t3
@@ -90,20 +90,20 @@ def jacobian(theta):
     out[3, 4] = -t6
     out[3, 5] = D2 * not_d2
     out[3, 6] = g * not_D2
-    out[3, 7] = b * not_D2
-    out[4, 1] = 1.0 + (d2 * a - t4) - a
+    out[3, 7] = t7
+    out[4, 1] = 1.0 + d2 * a - a - t4
     out[4, 4] = t6
     out[4, 5] = D2 * d2 - D2
-    out[4, 6] = 1.0 - D2 * not_g - g
-    out[4, 7] = D2 * b - b
+    out[4, 6] = not_g * not_D2
+    out[4, 7] = -t7
     out[5, 1] = t5
     out[5, 6] = -not_D2
     out[6, 2] = -t1
     out[6, 6] = g * not_D3
-    out[6, 7] = t7
+    out[6, 7] = t8
     out[7, 2] = -t4
     out[7, 6] = not_g * not_D3
-    out[7, 7] = -t7
+    out[7, 7] = -t8
     out[8, 2] = b
     out[8, 6] = -not_D3
     return np.moveaxis(out, (0, 1), (-2, -1))
@@ -117,7 +117,7 @@ def _by_parameter(theta):
 
 
 # The fingerprint of the spec, then of each spec that it extends.
-LINEAGE = (('', '13a59b13b20592d9eaeb34c1'),)
+LINEAGE = (('', 'a3c56d0c863b393fd60cd6f3'),)
 # For counts: each tree with its categories, and whether the spec names them.
 TREES = (
     ('A', ('A_A', 'A_B', 'A_N')),
@@ -227,67 +227,67 @@ def expand_outputs(z, order, wanted):
     not_d2 = 1.0 - d2
     t7 = D2 * a
     not_D2 = 1.0 - D2
-    t8 = D2 * d2
-    t9 = D2 * b
+    t8 = 1.0 + d2 * a - a
+    t9 = b * not_g
     not_D3 = 1.0 - D3
-    t10 = b * not_g
     values[0] = D1 * t1 + not_D1 * t2
     values[1] = not_a * t3 + not_g * t5
     values[2] = not_D1 * not_b
     values[3] = not_d2 * t7 + t2 * not_D2
-    values[4] = D2 + b + a * t8 + g * t9 - t7 - t9 - t2
+    values[4] = D2 * t8 + not_D2 * t9
     values[5] = not_b * not_D2
     values[6] = t2 * not_D3
-    values[7] = not_D3 * t10
+    values[7] = t9 * not_D3
     values[8] = 1.0 + D3 * b - b
     if order == 0:
         return values, None, None
 
     first = np.empty((32, *z.shape[1:]))
-    t11 = -not_D1
-    t12 = -not_b
-    t14 = -not_D2
-    t15 = b * not_D3
-    t16 = -not_D3
+    t10 = -not_D1
+    t11 = -not_b
+    t12 = b * not_D2
+    t13 = -not_D2
+    t14 = b * not_D3
+    t15 = -not_D3
     first[0] = t1 - t2
     first[1] = D1 - D1 * a
     first[2] = t3
     first[3] = g * not_D1
     first[4] = t5
-    first[5] = not_d1 * not_a - t10
+    first[5] = not_d1 * not_a - t9
     first[6] = -(D1 * not_a)
     first[7] = -t3
     first[8] = not_D1 * not_g
     first[9] = -t5
-    first[10] = t12
-    first[11] = t11
+    first[10] = t11
+    first[11] = t10
     first[12] = a * not_d2 - t2
     first[13] = -t7
     first[14] = D2 * not_d2
     first[15] = g * not_D2
-    first[16] = b * not_D2
-    first[17] = 1.0 + (d2 * a - t10) - a
+    first[16] = t12
+    first[17] = t8 - t9
     first[18] = t7
-    first[19] = t8 - D2
-    first[20] = 1.0 - D2 * not_g - g
-    first[21] = t9 - b
-    first[22] = t12
-    first[23] = t14
+    first[19] = D2 * d2 - D2
+    first[20] = not_g * not_D2
+    first[21] = -t12
+    first[22] = t11
+    first[23] = t13
     first[24] = -t2
     first[25] = g * not_D3
-    first[26] = t15
-    first[27] = -t10
+    first[26] = t14
+    first[27] = -t9
     first[28] = not_g * not_D3
-    first[29] = -t15
+    first[29] = -t14
     first[30] = b
-    first[31] = t16
+    first[31] = t15
     if order == 1:
         return values, first, None
 
     second = np.empty((33, *z.shape[1:]))
     t4 = -g
     t6 = -b
-    t13 = -not_g
+    t16 = -not_g
     second[0] = not_a
     second[1] = not_d1
     second[2] = t4
@@ -296,10 +296,10 @@ def expand_outputs(z, order, wanted):
     second[5] = not_D1
     second[6] = -not_a
     second[7] = -not_d1
-    second[8] = t13
+    second[8] = t16
     second[9] = b
     second[10] = D1
-    second[11] = t11
+    second[11] = t10
     second[12] = 1.0
     second[13] = -a
     second[14] = not_d2
@@ -309,17 +309,17 @@ def expand_outputs(z, order, wanted):
     second[18] = not_D2
     second[19] = a
     second[20] = -not_d2
-    second[21] = t13
+    second[21] = t16
     second[22] = b
     second[23] = D2
-    second[24] = t14
+    second[24] = t13
     second[25] = 1.0
     second[26] = t4
     second[27] = t6
     second[28] = not_D3
-    second[29] = t13
+    second[29] = t16
     second[30] = b
-    second[31] = t16
+    second[31] = t15
     second[32] = 1.0
     return values, first, second
 

@@ -24,11 +24,10 @@ def predict(theta):
     i = theta[3]
     s = theta[4]
     t1 = b * m
-    t2 = b * (m * s + i * i * (m * (c * c)) - s - 2.0 * (i * (m * c)))
     out[0] = b
     out[1] = c * t1
     out[2] = i * t1
-    out[3] = -t2
+    out[3] = b * (s * (1.0 - m) + (2.0 - c * i) * (i * (m * c)))
     return np.moveaxis(out, 0, -1)
 
 
@@ -44,14 +43,12 @@ def jacobian(theta):
     s = theta[4]
     t1 = b * m
     t2 = m * c
-    t3 = c * c
-    t4 = i * i
-    t5 = m * t3
-    t6 = b * 2.0
+    not_m = 1.0 - m
+    t3 = 2.0 - c * i
+    t4 = i * t2
+    t5 = b * t4
+    t6 = b * t3
     t7 = i * t6
-    t8 = b * t4
-    t9 = i * (b * t5)
-    t10 = c * (m * t8)
     out[0, 0] = 1.0
     out[1, 0] = t2
     out[1, 1] = b * c
@@ -59,11 +56,11 @@ def jacobian(theta):
     out[2, 0] = m * i
     out[2, 1] = b * i
     out[2, 3] = t1
-    out[3, 0] = -(m * s + t4 * t5 - s - 2.0 * (i * t2))
-    out[3, 1] = c * t7 - (t3 * t8 + b * s)
-    out[3, 2] = m * t7 - (t10 + t10)
-    out[3, 3] = t2 * t6 - t9 - t9
-    out[3, 4] = b - t1
+    out[3, 0] = s * not_m + t3 * t4
+    out[3, 1] = c * t7 - b * s
+    out[3, 2] = m * t7 - i * t5
+    out[3, 3] = t2 * t6 - c * t5
+    out[3, 4] = b * not_m
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 
@@ -150,7 +147,7 @@ def expand_outputs(z, order, wanted):
     i = z[3]
     s = z[4]
     t1 = b * m
-    t5 = m * c
+    t4 = m * c
     if wanted[0]:
         values[0] = b
     if wanted[1]:
@@ -158,38 +155,38 @@ def expand_outputs(z, order, wanted):
     if wanted[2]:
         values[2] = i * t1
     if wanted[3]:
-        t2 = c * c
-        t3 = i * i
-        t4 = m * t2
-        t6 = m * s + t3 * t4 - s - 2.0 * (i * t5)
-        values[3] = -(b * t6)
+        not_m = 1.0 - m
+        t2 = c * i
+        t3 = 2.0 - t2
+        t5 = i * t4
+        t6 = s * not_m + t3 * t5
+        values[3] = b * t6
     if order == 0:
         return values, None, None
 
     first = np.empty((12, *z.shape[1:]))
+    t7 = b * c
+    t8 = m * i
+    t9 = b * i
     if wanted[0]:
         first[0] = 1.0
     if wanted[1]:
-        first[1] = t5
-        first[2] = b * c
+        first[1] = t4
+        first[2] = t7
         first[3] = t1
     if wanted[2]:
-        first[4] = m * i
-        first[5] = b * i
+        first[4] = t8
+        first[5] = t9
         first[6] = t1
     if wanted[3]:
-        t7 = b * 2.0
-        t8 = i * t7
-        t9 = b * t4
-        t10 = b * t3
-        t11 = m * t10
-        t12 = i * t9
-        t13 = c * t11
-        first[7] = -t6
-        first[8] = c * t8 - t2 * t10 - b * s
-        first[9] = m * t8 - t13 - t13
-        first[10] = t5 * t7 - t12 - t12
-        first[11] = b - t1
+        t10 = b * t5
+        t11 = b * t3
+        t12 = i * t11
+        first[7] = t6
+        first[8] = c * t12 - b * s
+        first[9] = m * t12 - i * t10
+        first[10] = t4 * t11 - c * t10
+        first[11] = b * not_m
     if order == 1:
         return values, first, None
 
@@ -203,23 +200,19 @@ def expand_outputs(z, order, wanted):
         second[4] = m
         second[5] = b
     if wanted[3]:
-        t14 = i * 2.0
-        t15 = i * t4
-        t16 = c * (m * t3)
-        t17 = i * (b * t2)
-        t18 = c * t10
-        t19 = 1.0 + 1.0
-        t20 = i * (b * (m * (c * t19)))
-        second[6] = c * t14 - t2 * t3 - s
-        second[7] = m * t14 - t16 - t16
-        second[8] = 2.0 * t5 - t15 - t15
-        second[9] = 1.0 - m
-        second[10] = t8 - t18 - t18
-        second[11] = c * t7 - t17 - t17
+        t13 = i * t3
+        t14 = b * t2
+        t15 = b * t8
+        second[6] = c * t13 - s
+        second[7] = m * t13 - i * t5
+        second[8] = t3 * t4 - c * t5
+        second[9] = not_m
+        second[10] = t12 - i * t14
+        second[11] = c * t11 - c * t14
         second[12] = -b
-        second[13] = -(t11 * t19)
-        second[14] = m * t7 - t20 - t20
-        second[15] = -(t9 * t19)
+        second[13] = -(m * (i * t9) + i * t15)
+        second[14] = m * t11 - t10 - t4 * t9 - c * t15
+        second[15] = -(t4 * t7 + c * (b * t4))
     return values, first, second
 
 

@@ -24,13 +24,10 @@ def predict(theta):
     s = theta[3]
     s_star = theta[4]
     t1 = c * i
-    t2 = c * c
-    t3 = i * i
-    t4 = b * (s + t1 * 2.0 + t3 * (s * t2) - t2 * t3 - 2.0 * (s * t1))
     out[0] = b
     out[1] = b * c
-    out[2] = -(b * (s_star * t1 - i - c * s_star))
-    out[3] = t4
+    out[2] = b * (i + (1.0 - i) * (c * s_star))
+    out[3] = b * (s + (2.0 - t1) * ((1.0 - s) * t1))
     return np.moveaxis(out, 0, -1)
 
 
@@ -44,27 +41,26 @@ def jacobian(theta):
     i = theta[2]
     s = theta[3]
     s_star = theta[4]
-    t1 = c * i
-    t2 = b * s_star
-    t3 = c * c
-    t4 = i * i
-    t5 = s * t3
-    t6 = b * 2.0
-    t7 = b * t4
-    t8 = i * (b * t5 - b * t3)
-    t9 = c * (s * t7 - t7)
-    t10 = t6 - s * t6
+    not_i = 1.0 - i
+    t1 = c * s_star
+    t2 = b * not_i
+    not_s = 1.0 - s
+    t3 = c * i
+    t4 = 2.0 - t3
+    t5 = not_s * t3
+    t6 = b * t4
+    t7 = not_s * t6 - b * t5
     out[0, 0] = 1.0
     out[1, 0] = c
     out[1, 1] = b
-    out[2, 0] = -(s_star * t1 - i - c * s_star)
-    out[2, 1] = t2 - i * t2
-    out[2, 2] = b - c * t2
-    out[2, 4] = b * c - b * t1
-    out[3, 0] = s + t1 * 2.0 + t4 * t5 - t3 * t4 - 2.0 * (s * t1)
-    out[3, 1] = t9 + t9 + i * t10
-    out[3, 2] = t8 + t8 + c * t10
-    out[3, 3] = b + (t3 * t7 - t1 * t6)
+    out[2, 0] = i + not_i * t1
+    out[2, 1] = s_star * t2
+    out[2, 2] = b - b * t1
+    out[2, 4] = c * t2
+    out[3, 0] = s + t4 * t5
+    out[3, 1] = i * t7
+    out[3, 2] = c * t7
+    out[3, 3] = b - t3 * t6
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 
@@ -151,23 +147,22 @@ def expand_outputs(z, order, wanted):
     s = z[3]
     s_star = z[4]
     t1 = b * c
-    t2 = c * i
     if wanted[0]:
         values[0] = b
     if wanted[1]:
         values[1] = t1
     if wanted[2]:
-        t3 = c * s_star
-        t4 = s_star * t2 - i - t3
-        values[2] = -(b * t4)
+        not_i = 1.0 - i
+        t2 = c * s_star
+        t3 = i + not_i * t2
+        values[2] = b * t3
     if wanted[3]:
-        t5 = t2 * 2.0
-        t6 = c * c
-        t7 = i * i
-        t8 = s * t6
-        t9 = t6 * t7
-        t10 = s + t5 + t7 * t8 - t9 - 2.0 * (s * t2)
-        values[3] = b * t10
+        not_s = 1.0 - s
+        t4 = c * i
+        t5 = 2.0 - t4
+        t6 = not_s * t4
+        t7 = s + t5 * t6
+        values[3] = b * t7
     if order == 0:
         return values, None, None
 
@@ -178,23 +173,18 @@ def expand_outputs(z, order, wanted):
         first[1] = c
         first[2] = b
     if wanted[2]:
-        t11 = b * s_star
-        first[3] = -t4
-        first[4] = t11 - i * t11
-        first[5] = b - c * t11
-        first[6] = t1 - b * t2
+        t8 = b * not_i
+        first[3] = t3
+        first[4] = s_star * t8
+        first[5] = b - b * t2
+        first[6] = c * t8
     if wanted[3]:
-        t12 = b * 2.0
-        t13 = b * t7
-        t14 = b * t8 - b * t6
-        t15 = s * t13 - t13
-        t16 = i * t14
-        t17 = c * t15
-        t18 = t12 - s * t12
-        first[7] = t10
-        first[8] = t17 + t17 + i * t18
-        first[9] = t16 + t16 + c * t18
-        first[10] = b + (t6 * t13 - t2 * t12)
+        t9 = b * t5
+        t10 = not_s * t9 - b * t6
+        first[7] = t7
+        first[8] = i * t10
+        first[9] = c * t10
+        first[10] = b - t4 * t9
     if order == 1:
         return values, first, None
 
@@ -202,27 +192,24 @@ def expand_outputs(z, order, wanted):
     if wanted[1]:
         second[0] = 1.0
     if wanted[2]:
-        second[1] = s_star - i * s_star
-        second[2] = 1.0 - t3
-        second[3] = c - t2
-        second[4] = -t11
-        second[5] = b * (1.0 - i)
+        second[1] = s_star * not_i
+        second[2] = 1.0 - t2
+        second[3] = c * not_i
+        second[4] = -(b * s_star)
+        second[5] = t8
         second[6] = -t1
     if wanted[3]:
-        t19 = i * (t8 - t6)
-        t20 = c * (s * t7 - t7)
-        t21 = 2.0 - s * 2.0
-        t22 = 1.0 + 1.0
-        t23 = c * t22
-        t24 = i * (b * (s * t23 - t23))
-        second[7] = t20 + t20 + i * t21
-        second[8] = t19 + t19 + c * t21
-        second[9] = 1.0 + (t9 - t5)
-        second[10] = t15 * t22
-        second[11] = t24 + (t18 + t24)
-        second[12] = t13 * t23 - i * t12
-        second[13] = t14 * t22
-        second[14] = t6 * (b * (i * t22)) - c * t12
+        t11 = not_s * t5 - t6
+        t12 = b * i
+        t13 = b * (i * not_s) + not_s * t12
+        second[7] = i * t11
+        second[8] = c * t11
+        second[9] = 1.0 - t4 * t5
+        second[10] = -(i * t13)
+        second[11] = t10 - c * t13
+        second[12] = -(i * t9 - t4 * t12)
+        second[13] = -(c * (b * (c * not_s) + t1 * not_s))
+        second[14] = -(c * t9 - t1 * t4)
     return values, first, second
 
 

@@ -21,8 +21,9 @@ def predict(theta):
     Do = theta[0]
     Dn = theta[1]
     g = theta[2]
-    out[0] = Do + g - Do * g
-    out[1] = (1.0 - Do) * (1.0 - g)
+    not_Do = 1.0 - Do
+    out[0] = Do + g * not_Do
+    out[1] = not_Do * (1.0 - g)
     out[2] = g * (1.0 - Dn)
     out[3] = 1.0 + Dn * g - g
     return np.moveaxis(out, 0, -1)
@@ -36,8 +37,8 @@ def jacobian(theta):
     Do = theta[0]
     Dn = theta[1]
     g = theta[2]
-    not_g = 1.0 - g
     not_Do = 1.0 - Do
+    not_g = 1.0 - g
     not_Dn = 1.0 - Dn
     out[0, 0] = not_g
     out[0, 2] = not_Do
@@ -123,7 +124,7 @@ def expand_outputs(z, order, wanted):
     not_Do = 1.0 - Do
     not_g = 1.0 - g
     not_Dn = 1.0 - Dn
-    values[0] = Do + g - Do * g
+    values[0] = Do + g * not_Do
     values[1] = not_Do * not_g
     values[2] = g * not_Dn
     values[3] = 1.0 + Dn * g - g

@@ -15,16 +15,14 @@ from mptgen.spec.records import Leaf, World
 from mptgen.symbolic.paths import Fork, Tree, list_paths, path_counter, worked_trees
 from mptgen.symbolic.simplify import effort_for, simplify
 from mptgen.symbolic.sums import PathSums, Shares
-from mptgen.symbolic.terms import select_worlds, translate
+from mptgen.symbolic.terms import select_worlds, size, translate
 
 MOST_PER_OUTPUT = 1_000
 MOST_IN_ALL = 10_000
-"""Limits on the paths that a derivation lists, and on the worlds."""
+"""Limits on the paths that a derivation lists; the second holds for worlds too."""
 _MOST_STEPS = 4
+_LONGEST_SIMPLIFIED = 100
 _MOST_SPELLED_OUT = 3
-
-Derivation = tuple[str, Statement]
-"""A sentence on what is summed, and the chain of equal forms."""
 
 
 class TreeDerivations:
@@ -45,7 +43,8 @@ class TreeDerivations:
         self._counter, self._share = cache(self._new_counter), cache(self._sum_below)
         self._effort = effort_for(4 * self._checked_size())
 
-    def __call__(self, output: str) -> Derivation:
+    def __call__(self, output: str) -> tuple[str, Statement]:
+        """A sentence on what is summed, and the chain of equal forms."""
         tree, label = self._sources[output]
         paths = list(list_paths(tree, self._counter(label)))
         result = self._printer.arrange(self._printer.model.outputs[output])
@@ -87,7 +86,10 @@ class TreeDerivations:
         terms = [
             w * self._share(child, label) for w, child in tree.edges if self._counter(label)(child)
         ]
-        return simplify(sympy.Add(*terms), self._printer.order, self._effort)
+        below = sympy.Add(*terms)
+        if size(below) > _LONGEST_SIMPLIFIED:
+            return below
+        return simplify(below, self._printer.order, self._effort)
 
     def _nested(self, tree: Tree, label: str, levels: int) -> Form:
         """The tree's first `levels` as they stand, and all that is below them simplified."""
@@ -125,7 +127,7 @@ class WorldDerivations:
             for world, (symbol, cell) in zip(self._spec.worlds, self._cells.items(), strict=True)
         ]
 
-    def __call__(self, output: str) -> Derivation:
+    def __call__(self, output: str) -> Statement:
         printer, formula = self._printer, self._spec.predict[output]
         labels = {query: printer.probability(*query.arguments) for query in queries(formula)}
 
@@ -138,7 +140,7 @@ class WorldDerivations:
         )
         lines = [asked, selected, filled]
         result = printer.arrange(printer.model.outputs[output])
-        return "", _chain(printer.output(output), lines, result)
+        return _chain(printer.output(output), lines, result)
 
     def _symbol(self, world: World, number: int) -> Symbol:
         if len(world.truth) <= _MOST_SPELLED_OUT:

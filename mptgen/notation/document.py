@@ -40,9 +40,10 @@ def mathematics(printer: Printer, derivation: bool) -> Iterator[Block]:
         yield from _tree_derivations(printer)
     elif derivation and model.spec.worlds:
         derive = WorldDerivations(printer)
-        yield from ["The worlds and their probabilities:", derive.table()]
+        yield "The worlds and their probabilities:"
+        yield derive.table()
         yield "Each output sums the worlds where its event holds, among those of its condition:"
-        yield from ([derive(name)[1]] for name in model.outputs)
+        yield from ([derive(name)] for name in model.outputs)
     else:
         for tree, names in (model.trees or {"": tuple(model.outputs)}).items():
             if len(model.trees) > 1:
@@ -57,7 +58,8 @@ def mathematics(printer: Printer, derivation: bool) -> Iterator[Block]:
         ),
     ]:
         if statements:
-            yield from [lead, statements]
+            yield lead
+            yield statements
 
 
 def _tree_derivations(printer: Printer) -> Iterator[Block]:
@@ -68,4 +70,5 @@ def _tree_derivations(printer: Printer) -> Iterator[Block]:
     )
     for name in printer.model.outputs:
         sentence, chain = derive(name)
-        yield from [sentence, [chain]]
+        yield sentence
+        yield [chain]

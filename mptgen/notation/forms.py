@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 import sympy
 from sympy import Expr, Rational, Symbol
@@ -39,7 +40,7 @@ class Call:
     arguments: tuple["Form", ...]
 
 
-Form = Sum | Product | Quotient | Power | Call | Expr
+Form: TypeAlias = Sum | Product | Quotient | Power | Call | Expr
 """An `Expr` here is a symbol, a number that is not negative, or infinity."""
 
 
@@ -88,7 +89,7 @@ class Arranger:
 
     def _sum(self, expression: Expr) -> Form:
         sizes = {abs(term.as_coeff_Mul()[0]) for term in expression.args}
-        if len(sizes) == 1 and (common := sizes.pop()) != 1:
+        if len(sizes) == 1 and (common := sizes.pop()).is_Rational and common != 1:
             return self._fraction(common, [self(expression / common)], [])
         # In x + (1 - x)*y the complement leads its term, wherever x stands in the order.
         leading = [1 - term for term in expression.args if term.is_Symbol]
@@ -112,14 +113,19 @@ class Arranger:
         if alone and coefficient < 0 and turnable:
             base, exponent = powers[turnable[-1]]
             powers[turnable[-1]], coefficient = (-base, exponent), -coefficient
+        outside: list[Form] = []
         above: list[Form] = []
         below: list[Form] = []
         for base, exponent in sorted(powers, key=lambda p: self._factor_key(p[0], leading)):
             if exponent.is_Rational and exponent < 0:
                 below.append(self._power(base, -exponent))
             else:
-                above.append(self._power(base, exponent))
-        return bool(coefficient < 0), self._fraction(abs(coefficient), above, below)
+                (outside if base in leading else above).append(self._power(base, exponent))
+        if not (above and below):
+            outside, above = [], outside + above
+        return bool(coefficient < 0), product(
+            [*outside, self._fraction(abs(coefficient), above, below)]
+        )
 
     def _fraction(self, coefficient: Expr, above: list[Form], below: list[Form]) -> Form:
         if coefficient.is_Rational and not is_decimal(coefficient):

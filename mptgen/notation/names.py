@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from mptgen.output.escaping import GREEK_NAMES, escape_latex
 from mptgen.spec.records import Spec
 
 MOST_CHARACTERS = 120
+MOST_NESTING = 6
 
 _GREEK = {name: letter for letter, name in GREEK_NAMES.items()}
 _LETTERS = _GREEK | {"epsilon": "ϵ", "phi": "ϕ", "varepsilon": "ε", "varphi": "φ"}
@@ -25,7 +27,7 @@ _FONTS = {
     "mathit": "font-style:italic",
     "mathbf": "font-weight:bold",
     "mathsf": "font-family:sans-serif",
-    "mathcal": "font-family:cursive",
+    "mathcal": "font-style:italic",
 }
 _TEXTS = ("text", "textrm")
 _PUNCTUATION = "+-*,.:;()[]|/=<>!?"
@@ -41,7 +43,10 @@ class Name:
 
 
 def typeset_names(spec: Spec) -> dict[Symbol, Name]:
-    """The names that the model's file sets with `latex:`. Refuses any outside the safe subset."""
+    """The names that the model's file sets with `latex:`. Refuses any outside the safe subset.
+
+    Names that would look alike by default, such as p1 and p_1, are set as they were typed.
+    """
     names, problems = {}, Problems()
     for parameter in spec.parameters:
         try:
@@ -50,7 +55,10 @@ def typeset_names(spec: Spec) -> dict[Symbol, Name]:
         except InputError as error:
             problems.extend(error.problems)
     problems.raise_if_any()
-    return names
+    symbols = [Symbol(name) for name in (*(p.name for p in spec.parameters), *spec.derived)]
+    uses = Counter((names.get(s) or default_name(s.name)).latex for s in symbols)
+    alike = [s for s in symbols if s not in names and uses[default_name(s.name).latex] > 1]
+    return names | {symbol: upright(symbol.name) for symbol in alike}
 
 
 def read_name(latex: str, place: Place) -> Name:
@@ -62,13 +70,11 @@ def default_name(name: str) -> Name:
     """`epsilon` is Greek, `p1`, `w_MP` and `Do` have subscripts, and `s_star` has a star."""
     starred = re.fullmatch(r"(.+)_star", name)
     stem = starred[1] if starred else name
-    parts = re.fullmatch(r"([^\W\d_]+)(?:_(.+)|(\d+))", stem) or re.fullmatch(
-        "([A-Z])([a-z])", stem
-    )
-    if stem in _GREEK or not parts:
-        base, index = _word(stem), None
-    else:
-        base, index = _word(parts[1]), _word(parts[parts.lastindex or 0].replace("_", ","))
+    head = (re.match(r"[^\W\d_]*", stem) or [""])[0]
+    tail = re.sub("[_.]+", ",", stem[len(head) :]).strip(",")
+    if re.fullmatch("[A-Z][a-z]", head) and head not in _GREEK:
+        head, tail = head[0], f"{head[1]},{tail}".rstrip(",")
+    base, index = (_word(head), _word(tail)) if head and tail else (_word(stem), None)
     return _scripted(base, index, character("*") if starred else None)
 
 
@@ -137,7 +143,7 @@ def joined(parts: list[Name]) -> Name:
 
 class _Reader:
     def __init__(self, source: str, place: Place) -> None:
-        self._source, self._place = source, place
+        self._source, self._place, self._depth = source, place, 0
         if len(source) > MOST_CHARACTERS:
             raise self._fault(f"is longer than the limit of {MOST_CHARACTERS} characters")
         self._tokens = _TOKEN.findall(re.sub(r"^\s*\$(.*)\$\s*$", r"\1", source))[::-1]
@@ -175,6 +181,14 @@ class _Reader:
         return _scripted(base, scripts.get("_"), joined(above) if above else None)
 
     def _atom(self) -> Name:
+        self._depth += 1
+        if self._depth > MOST_NESTING:
+            raise self._fault(f"nests deeper than the limit of {MOST_NESTING}")
+        name = self._unit()
+        self._depth -= 1
+        return name
+
+    def _unit(self) -> Name:
         if self._peek() in ("", "}", "_", "^"):
             raise self._fault("lacks a letter, or a group in braces, where one is needed")
         token = self._tokens.pop()

@@ -28,6 +28,7 @@ _PREAMBLE = r"""\documentclass{article}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \allowdisplaybreaks
 \setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5\baselineskip}
 \begin{document}
 """
 
@@ -41,9 +42,15 @@ def as_latex_text(blocks: Iterable[Block], names: Names) -> str:
             parts.append(rf"\section*{{{escape_latex(block.text)}}}")
         elif isinstance(block, Glossary):
             items = [
-                rf"\item[{{${style(s)}$}}] {escape_latex(t)}" for s, t in block.meanings.items()
+                rf"\item[{{${style(s)}$:}}] {escape_latex(t)}" for s, t in block.meanings.items()
             ]
-            parts.append(_environment("description", [r"\setlength{\itemsep}{0pt}", *items], "\n"))
+            parts.append(
+                _environment(
+                    "description",
+                    [r"\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}", *items],
+                    "\n",
+                )
+            )
         elif isinstance(block, str):
             parts.append("\n" + escape_latex(block))
         else:

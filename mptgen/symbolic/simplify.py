@@ -32,20 +32,19 @@ def simplify(expression: Expr, order: Sequence[Symbol], effort: int = FULL_EFFOR
 
     Past its budget it returns the best form so far, which may be the input.
     """
+    if _is_minimal(expression):
+        return expression
     simplifier = _Simplifier(order, effort)
+    grouped = simplifier.grouped(expression)
     # A sum with ratios in it, such as w + (1 - w)*P(Y | X), keeps the outline it was given.
     outlined = expression.is_Add and _has_denominator(expression)
-    for rewrite in (simplifier.grouped, simplifier.in_parts if outlined else simplifier.searched):
-        if _is_minimal(expression):
-            break
-        rewritten = rewrite(expression)
-        if (
-            rewritten != expression
-            and _is_better(rewritten, expression)
-            and agree(rewritten, expression)
+    searched = simplifier.in_parts(grouped) if outlined else simplifier.searched(grouped)
+    for form in sorted([expression, grouped, searched], key=cost):
+        if form is expression or (
+            operations(form) <= operations(expression) and agree(form, expression)
         ):
-            expression = rewritten
-    return expression
+            break
+    return form
 
 
 class _Simplifier:
@@ -71,9 +70,9 @@ class _Simplifier:
                     found = self._written(expand(expression), expand)
                 elif expression.is_Mul and any(map(is_reciprocal, expression.args)):
                     found = self._cancelled(expression)
-            if not _is_better(found, expression):
+            if cost(found) >= cost(expression):
                 found = self.in_parts(expression)
-            self._known[expression] = found if _is_better(found, expression) else expression
+            self._known[expression] = min(expression, found, key=cost)
         return self._known[expression]
 
     def in_parts(self, expression: Expr) -> Expr:
@@ -118,10 +117,6 @@ class _Simplifier:
 @lru_cache(maxsize=8)
 def _ranks(order: tuple[Symbol, ...]) -> dict[Expr, int]:
     return {symbol: rank for rank, symbol in enumerate(order)}
-
-
-def _is_better(new: Expr, old: Expr) -> bool:
-    return cost(new) < cost(old) and operations(new) <= operations(old)
 
 
 def _has_denominator(expression: Expr) -> bool:

@@ -15,6 +15,7 @@ from mptgen.symbolic.terms import edge_probabilities, size, translate
 LONGEST_INLINE = 300
 """A subtree's sum that stays longer than this gets a name of its own."""
 _INNER_EFFORT = 2_000
+"""The search's budget below the root, where a large tree may call on it at every node."""
 
 Shares = Mapping[str, Expr]
 """The probability of each output, given that a node is reached. Zeros are left out."""

@@ -20,7 +20,7 @@ _UNDATED: dict[str, dict[str, str | None]] = {
     "png": {},
 }
 FORMATS = tuple(_UNDATED)
-_DPI, _MOST_PIXELS, _LONGEST_SIDE = 300, 50e6, 30_000
+_DPI, _MOST_PIXELS = 300, 50e6
 
 
 def as_figure(scene: Scene) -> Figure:
@@ -29,14 +29,14 @@ def as_figure(scene: Scene) -> Figure:
         xs, ys = zip(
             *((x / scene.width, 1 - y / scene.height) for x, y in line.points), strict=True
         )
-        dashes = (0, (4, 3)) if line.ink == "faint" else "solid"
+
         colour = f"#{COLOURS[line.ink]}"
         figure.add_artist(
             Line2D(
                 xs,
                 ys,
                 linewidth=line.width,
-                linestyle=dashes,
+                linestyle="--" if line.ink == "faint" else "-",
                 color=colour,
                 solid_joinstyle="miter",
             )
@@ -47,7 +47,7 @@ def as_figure(scene: Scene) -> Figure:
             1 - label.y / scene.height,
             settable(label.caption),
             fontproperties=font(label.caption),
-            parse_math=bool(label.caption.mathtext),
+            parse_math=label.caption.math,
             horizontalalignment=label.align,
             color=f"#{COLOURS[label.ink]}",
         )
@@ -56,10 +56,7 @@ def as_figure(scene: Scene) -> Figure:
 
 def as_image(scene: Scene, image_format: str) -> bytes:
     """The same bytes on every run, whatever the user's matplotlib settings."""
-    fitting = min(
-        (_MOST_PIXELS / (scene.width * scene.height)) ** 0.5,
-        _LONGEST_SIDE / max(scene.width, scene.height),
-    )
+    fitting = (_MOST_PIXELS / (scene.width * scene.height)) ** 0.5
     image = io.BytesIO()
     with matplotlib.style.context(["default", {"pdf.fonttype": 42, "svg.hashsalt": "mptgen"}]):
         as_figure(scene).savefig(

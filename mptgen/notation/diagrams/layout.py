@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sympy import Symbol
 
@@ -16,6 +17,8 @@ from mptgen.symbolic.paths import worked_trees
 
 _MARGIN, _NARROWEST_NOTE, _NOTE_SIZE = 6.0, 260.0, 9
 _MOST_NOTED = 40
+LONGEST_SIDE = 14_000
+"""In points. PDF readers and TeX both stop a little above this."""
 
 
 def lay_out(
@@ -45,6 +48,9 @@ def lay_out(
         scene.place(_flowed(words, max(body.width, _NARROWEST_NOTE)), _MARGIN, scene.height + 4)
     scene.width += _MARGIN
     scene.height += _MARGIN
+    if max(scene.width, scene.height) > LONGEST_SIDE:
+        cause = f"the picture would be larger than the limit of {LONGEST_SIDE:,} points a side."
+        raise refusal(spec.place, cause, "Shorten its labels, or print it with `mptgen latex`.")
     return scene
 
 
@@ -74,7 +80,7 @@ def _conditions(lettering: Lettering) -> list[Caption]:
     conditions = lettering.printer.conditions()
     captions = [lettering.statement(c, _NOTE_SIZE) for c in conditions[:_MOST_NOTED]]
     for index, caption in enumerate(captions[:-1]):
-        captions[index] = Caption(caption.text + ",", caption.mathtext[:-1] + r"{,}$", _NOTE_SIZE)
+        captions[index] = replace(caption, text=caption.text + "{,}")
     if more := len(conditions) - len(captions):
         captions += _words(f"and {more} more")
     return [*_words("Subject to"), *captions] if captions else []

@@ -12,7 +12,7 @@ from mptgen.errors import refusal
 from mptgen.notation.diagrams.scene import Caption
 from mptgen.notation.forms import Form
 from mptgen.notation.printer import Printer, Statement
-from mptgen.notation.styles import Latex, MathText
+from mptgen.notation.styles import MathText
 from mptgen.symbolic.numeric import Evaluator
 
 MOST_CHARACTERS = 1_500
@@ -28,24 +28,17 @@ class Extent(NamedTuple):
 class Lettering:
     def __init__(self, printer: Printer, values: Mapping[Symbol, float]) -> None:
         self.printer, self.values = printer, values
-        self._styles = Latex(printer.names), MathText(printer.names)
-        self._evaluate = Evaluator(values)
+        self._style, self._evaluate = MathText(printer.names), Evaluator(values)
 
     def form(self, form: Form, size: float = 10) -> Caption:
-        return self._math([style(form) for style in self._styles], size)
+        return self._math(self._style(form), size)
 
     def expression(self, expression: Expr) -> Caption:
         return self.form(self.printer.arrange(expression))
 
     def statement(self, statement: Statement, size: float) -> Caption:
-        sides = (statement.left, *statement.right)
-        return self._math(
-            [
-                (s.at_most if statement.at_most else s.equals).join(map(s, sides))
-                for s in self._styles
-            ],
-            size,
-        )
+        relation = self._style.at_most if statement.at_most else self._style.equals
+        return self._math(relation.join(map(self._style, (statement.left, *statement.right))), size)
 
     def is_impossible(self, probability: Expr) -> bool:
         """Whether a restriction makes it 0."""
@@ -67,11 +60,11 @@ class Lettering:
             raise refusal("--values", cause, remedy)
         return Caption(f"{value:z.2f}", size=9)
 
-    def _math(self, texts: list[str], size: float) -> Caption:
-        if len(texts[0]) > MOST_CHARACTERS:
+    def _math(self, text: str, size: float) -> Caption:
+        if len(text) > MOST_CHARACTERS:
             cause = f"an expression to draw is past the limit of {MOST_CHARACTERS:,} characters."
             raise refusal(self.printer.model.spec.place, cause, "Print it with `mptgen latex`.")
-        return Caption(texts[0], f"${texts[1]}$", size)
+        return Caption(text, True, size)
 
 
 def font(caption: Caption) -> FontProperties:
@@ -88,8 +81,8 @@ def font(caption: Caption) -> FontProperties:
 
 def settable(caption: Caption) -> str:
     """What matplotlib is given. A character that the font lacks becomes its code."""
-    if caption.mathtext:
-        return caption.mathtext
+    if caption.math:
+        return f"${caption.text}$"
     glyphs = get_font(findfont(font(caption)))
     text = " ".join(caption.text.split())
     return "".join(c if glyphs.get_char_index(ord(c)) else f"(U+{ord(c):04X})" for c in text)
@@ -98,6 +91,6 @@ def settable(caption: Caption) -> str:
 @lru_cache(maxsize=10_000)
 def extent(caption: Caption) -> Extent:
     width, height, below = text_to_path.get_text_width_height_descent(
-        settable(caption), font(caption), bool(caption.mathtext)
+        settable(caption), font(caption), caption.math
     )
     return Extent(width, max(height - below, 0.7 * caption.size), max(below, 0.25 * caption.size))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mptgen.errors import Place, refusal
 
-MOST_ROWS = 600
+MOST_ROWS = 400
 """The most leaves or worlds in one picture."""
 
 Ink = Literal["plain", "faint", "value"]
@@ -16,10 +16,10 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Caption:
-    """Plain text; or mathematics, in LaTeX as `text` and for matplotlib as `mathtext`."""
+    """Plain text, or with `math` the part of LaTeX that matplotlib sets too."""
 
     text: str
-    mathtext: str = ""
+    math: bool = False
     size: float = 10
     bold: bool = False
 

@@ -43,7 +43,7 @@ def as_tikz_document(scene: Scene) -> str:
 
 def _node(label: Label) -> str:
     caption = label.caption
-    text = f"${caption.text}$" if caption.mathtext else escape_latex(caption.text)
+    text = f"${caption.text}$" if caption.math else escape_latex(caption.text)
     font = rf"\fontsize{{{caption.size - 1:g}}}{{12}}\selectfont" + r"\bfseries" * caption.bold
     return (
         rf"  \node[anchor={_ANCHORS[label.align]}, text=mpt{label.ink}, font={font}]"

@@ -125,6 +125,10 @@ class _Panel:
         if not tree.guess:
             return [(Caption(", ".join(tree.labels) or "none"), None)]
         accept = translate(tree.guess)
-        value = self._lettering.value(accept)
-        words = [Caption("guess: each with probability"), self._lettering.expression(accept)]
-        return [*((word, None) for word in words), *([(value, "value")] if value else [])]
+        captions: list[tuple[Caption, Ink | None]] = [
+            (Caption("guess: each with probability"), None),
+            (self._lettering.expression(accept), None),
+        ]
+        if value := self._lettering.value(accept):
+            captions.append((value, "value"))
+        return captions

@@ -9,7 +9,7 @@ from mptgen.spec.worlds import holds
 from mptgen.symbolic.terms import translate
 
 MOST_MARKED = 12
-COUNTED, GIVEN = Caption(r"\bullet", r"$\bullet$", 14), Caption(r"\circ", r"$\circ$", 14)
+COUNTED, GIVEN = Caption(r"\bullet", True, 14), Caption(r"\circ", True, 14)
 _GAP = 10.0
 
 Column = list[tuple[Caption | None, Ink]]

@@ -28,7 +28,8 @@ def operations(expression: Expr) -> int:
 
 
 def cost(expression: Expr) -> int:
-    return OPERATION * operations(expression) + _counts(expression)[1]
+    count, subtractions = _counts(expression)
+    return OPERATION * (count + _is_negative(expression)) + subtractions
 
 
 def subtraction_cost(subtracted: int, has_constant: bool, subtracts_symbol: bool) -> int:
