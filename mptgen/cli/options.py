@@ -27,3 +27,7 @@ TableFormat = Annotated[str, Option(help="The format under --out: csv, md or tex
 Seed = Annotated[int, Option(min=0, help="Seed for resampling and simulation.")]
 Jobs = Annotated[int, Option(help="How many processes to fit in; -1 uses every core.")]
 Scheduler = Annotated[str | None, Option(help="Fit on the Dask scheduler at this address.")]
+StudyData = Annotated[
+    list[str] | None,
+    Option("--data", help="A study's data file; with several studies, STUDY=FILE for each."),
+]

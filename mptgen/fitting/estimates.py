@@ -1,0 +1,68 @@
+"""Estimates with their statuses, from a settled point."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mptgen.fitting.problem import Problem
+from mptgen.fitting.settle import settle
+from mptgen.labels import Floats
+
+AT_BOUNDARY = 1e-6
+
+
+class Status(IntEnum):
+    OK = 0
+    BOUNDARY = 1
+    UNDETERMINED = 2
+    FAILED = 3
+    FIXED = 4
+    """The model fixes it in this task, so it is no estimate and is not reported."""
+
+
+STATUS_NAMES = tuple(status.name.lower() for status in Status)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """A row per task and a column per quantity. A shared parameter repeats in its tasks."""
+
+    values: Floats
+    status: NDArray[np.int8]
+
+    @property
+    def determined(self) -> Floats:
+        """The values, with NaN wherever the data do not give one."""
+        return np.where(self.status <= Status.BOUNDARY, self.values, np.nan)
+
+
+@np.errstate(all="ignore")
+def estimate(
+    problem: Problem, values: Floats, best: Floats, rival: Floats
+) -> tuple[Floats, Floats, NDArray[np.int8]]:
+    """The settled points, and the value and status of each quantity in each task."""
+    x, open_, endless = settle(problem, values, best, rival)
+    model, found = problem.model, problem.quantities.values(x)
+    low, high = problem.ranges()
+    margin = AT_BOUNDARY * np.where(np.isfinite(high - low), high - low, 1)
+    rounded = np.where(found < low + margin, low, np.where(found > high - margin, high, found))
+
+    by_task = len(model.quantities), problem.unknowns.tasks, x.shape[1]
+    boundary = ((rounded == low) | (rounded == high) | endless).reshape(by_task)
+    theta = np.moveaxis(rounded.reshape(by_task)[: len(model.parameters)], 0, -1)
+    for members, slack in zip(
+        model.constrained, np.moveaxis(model.slack(theta), -1, 0), strict=True
+    ):
+        boundary[list(members)] |= slack < AT_BOUNDARY
+
+    # Near a 0/0 the tiny values carry the ratio, so there they are not rounded to the boundary.
+    predicted = np.moveaxis(model.predict(theta)[..., list(problem.shape.outputs)], -1, 0)
+    change = np.abs(predicted - problem.outputs.values(x).reshape(predicted.shape))
+    harmless = (change < 10 * AT_BOUNDARY).all(axis=(0, 1))
+
+    status = np.where(boundary.reshape(found.shape), Status.BOUNDARY, Status.OK).astype(np.int8)
+    status[open_ | ~np.isfinite(found)] = Status.UNDETERMINED
+    status[~np.isin(np.arange(len(found)), problem.quantities.first[1])] = Status.FIXED
+    return x, np.where(harmless, rounded, found), status

@@ -1,0 +1,140 @@
+"""Fits a model to a data set: lays out the problems, solves them in chunks, gathers the results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mptgen.datasets.dataset import Dataset
+from mptgen.fitting.estimates import Estimates, Status, estimate
+from mptgen.fitting.layout import lay_out
+from mptgen.fitting.problem import Problem, problem_of
+from mptgen.fitting.screening import screen
+from mptgen.fitting.search import search
+from mptgen.fitting.workers import Workers
+from mptgen.labels import Floats, Integers
+from mptgen.runtime.model import CompiledModel
+
+_NUMBERS_PER_CHUNK = 100_000
+"""Chunks are sized to the cache, and never to the number of workers, which so cannot matter."""
+
+
+@dataclass(eq=False)
+class Group:
+    """Problems of one shape. Those with the same data are solved once."""
+
+    problem: Problem
+    rows: Integers
+    """The data's row for each task and problem."""
+    distinct: Integers
+    """Each problem's place among the distinct ones, which the arrays below run over."""
+    values: Floats
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+class Fit:
+    """The global optimum of every problem. Estimates are worked out when first asked for."""
+
+    def __init__(self, model: CompiledModel, data: Dataset, workers: Workers) -> None:
+        self.model, self.data, self.workers = model, data, workers
+        self.failures = screen(model, data)
+        """Why a participant could not be fitted, by their code."""
+        usable = np.flatnonzero(~np.isin(data.participant.codes, list(self.failures)))
+        self.groups = [
+            Group(
+                problem_of(model, batch.shape, data.kind), batch.rows, *_distinct(data, batch.rows)
+            )
+            for batch in lay_out(model, data, usable)
+        ]
+        self.run(search, (), ("best", "loss", "rival"), f"Fitting {model.name}")
+
+    def run(
+        self, job: Callable[..., Any], inputs: Sequence[str], outputs: Sequence[str], label: str
+    ) -> None:
+        """Call `job(problem, values, *inputs)` on every chunk, and keep its named outputs.
+
+        All of them are arrays with the problems along the last axis.
+        """
+        chunks, counts = [], []
+        for group in self.groups:
+            arrays = [group.values, *(group.state[name] for name in inputs)]
+            total = group.values.shape[-1]
+            most = max(4, _NUMBERS_PER_CHUNK // group.problem.objective.work)
+            counts.append(-(-total // most))
+            parts = (np.array_split(array, counts[-1], axis=-1) for array in arrays)
+            chunks += [(group.problem, *chunk) for chunk in zip(*parts, strict=True)]
+        results = self.workers.map(job, chunks, label)
+        for group, count in zip(self.groups, counts, strict=True):
+            own, results = results[:count], results[count:]
+            for name, pieces in zip(outputs, zip(*own, strict=True), strict=True):
+                group.state[name] = np.concatenate(pieces, axis=-1)
+
+    def gather(self, read: Callable[[Group], Any], columns: int, fill: Any = np.nan) -> Any:
+        """A (rows of the data, columns) array, from (columns × tasks, problems) per group."""
+        table = np.full((len(self.data), columns), fill)
+        for group in self.groups:
+            own = read(group).reshape(columns, len(group.rows), group.values.shape[-1])
+            table[group.rows] = np.moveaxis(own[..., group.distinct], 0, -1)
+        return table
+
+    @cached_property
+    def predictions(self) -> Floats:
+        """For each row, the fitted value of each of the data's outputs."""
+        return self.gather(_predict, len(self.data.outputs))
+
+    @cached_property
+    def loss(self) -> Floats:
+        """Each row's sum of squares, or its G²."""
+        return self.gather(_loss_by_task, 1)[:, 0]
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        label = f"Checking what the data determine in {self.model.name}"
+        self.run(estimate, ("best", "rival"), ("settled", "estimates", "status"), label)
+        count = len(self.model.quantities)
+        values = self.gather(lambda group: group.state["estimates"], count)
+        status = self.gather(lambda group: group.state["status"], count, np.int8(Status.FAILED))
+        failed = ~np.isfinite(self.loss)
+        values[failed], status[failed] = np.nan, Status.FAILED
+        return Estimates(values, status)
+
+    @cached_property
+    def free_parameters(self) -> Floats:
+        """How many unknowns each participant has, in the problems that hold any answer."""
+        return self.per_participant(
+            lambda g: g.problem.unknowns.count * np.isfinite(g.values).any(axis=(0, 1))
+        )
+
+    def per_participant(self, read: Callable[[Group], Any]) -> Floats:
+        """The sum over each participant's problems of a number per distinct problem."""
+        total = np.zeros(len(self.data.participant.levels))
+        for group in self.groups:
+            owners = self.data.participant.codes[group.rows[0]]
+            total += np.bincount(owners, read(group)[group.distinct], len(total))
+        return total
+
+
+def fit_dataset(model: CompiledModel, data: Dataset, workers: Workers | None = None) -> Fit:
+    return Fit(model, data, workers or Workers())
+
+
+def _distinct(data: Dataset, rows: Integers) -> tuple[Integers, Floats]:
+    values = np.ascontiguousarray(data.values[rows.T], dtype=float)
+    whole = values.reshape(len(values), -1).view(f"V{values[0].nbytes}")[:, 0]
+    _, first, distinct = np.unique(whole, return_index=True, return_inverse=True)
+    return distinct, np.ascontiguousarray(values[first].T)
+
+
+def _predict(group: Group) -> Floats:
+    best = group.state["best"]
+    pieces = np.array_split(best, 1 + best.shape[1] // 10_000, axis=1)
+    return np.concatenate([group.problem.outputs.values(piece) for piece in pieces], axis=1)
+
+
+def _loss_by_task(group: Group) -> Floats:
+    problem = group.problem
+    with np.errstate(all="ignore"):
+        terms = problem.loss.terms(_predict(group), problem.pack(group.values))[0]
+    return np.maximum(terms.reshape(group.values.shape).sum(axis=0), 0)

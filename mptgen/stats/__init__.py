@@ -1,0 +1,1 @@
+"""Statistics on fits, for any model."""
