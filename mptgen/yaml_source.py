@@ -167,7 +167,8 @@ def _syntax_error(path: Path, error: YAMLError) -> Exception:
     return refusal(
         place,
         f"this is not valid YAML: {problem}.",
-        "Indent with spaces, not tabs; close every bracket; quote text that holds ': ' or ' #'.",
+        "Use plain spaces, not tabs or non-breaking ones; close every bracket; "
+        "quote text that holds ': ' or ' #'.",
     )
 
 

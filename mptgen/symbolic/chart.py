@@ -6,10 +6,12 @@ import sympy
 from sympy import Expr, Symbol
 
 from mptgen.errors import InputError
+from mptgen.spec.expressions import UNREADABLE, Formula
 from mptgen.symbolic.elimination import Eliminator
 from mptgen.symbolic.model import Chart, Coordinate
 from mptgen.symbolic.numeric import symbols_of
 from mptgen.symbolic.restrictions import Constraint, solve_linear
+from mptgen.symbolic.terms import substitute
 
 Cells = dict[Symbol, Expr]
 """The parameters on a simplex, each with its weight in the sum."""
@@ -58,7 +60,8 @@ def _closure(eliminator: Eliminator, equation: Constraint) -> dict[Symbol, Expr]
 
 
 def _closed(constraint: Constraint, closure: dict[Symbol, Expr], sum_: Constraint) -> Constraint:
-    expression = constraint.expression.xreplace(closure)
+    place, text = constraint.origins[-1]
+    expression = substitute(constraint.expression, closure, Formula(UNREADABLE, text, place))
     if expression == constraint.expression:
         return constraint
     return Constraint(expression, sum_.origins + constraint.origins, constraint.strict)

@@ -15,6 +15,7 @@ from mptgen.symbolic.elimination import Eliminator
 from mptgen.symbolic.extremes import Extremes, Ranges, is_linear
 from mptgen.symbolic.model import Chart
 from mptgen.symbolic.restrictions import Constraint, orders
+from mptgen.symbolic.sharing import sharing_faults
 from mptgen.symbolic.terms import size
 
 
@@ -60,7 +61,10 @@ def allowed_region(
     if not problems and (limits := constraints.prediction_limits(spec, values, eliminator.box)):
         limits = [_doubtful_factors(limit, eliminator.box) for limit in limits]
         with suppress(InputError):  # An equation that no range can confine is fitted as written.
-            return _region(eliminator, stated, implied + limits, equation)
+            confined = _region(eliminator, stated, implied + limits, equation)
+            if not sharing_faults(parameters, confined.chart):
+                region = confined
+    problems.extend(sharing_faults(parameters, region.chart))
     return region
 
 

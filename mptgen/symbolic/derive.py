@@ -15,7 +15,7 @@ from mptgen.symbolic.constraints import check_sums
 from mptgen.symbolic.expectations import prove_expectations
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.restrictions import substitutions
-from mptgen.symbolic.sharing import check_sharing, remaining_parameters
+from mptgen.symbolic.sharing import remaining_parameters
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import PathSums, pattern_names
 from mptgen.symbolic.terms import MOST_SIZE, require_size, size, translate
@@ -32,7 +32,6 @@ def derive_model(path: Path, changes: Changes = UNCHANGED) -> Model:
         check_sums(spec, values, problems)
         parameters = remaining_parameters(spec, values, problems)
         region = allowed_region(spec, parameters, values, problems)
-        check_sharing(parameters, region.chart, problems)
     except InputError as error:
         problems.extend(error.problems)
     problems.raise_if_any()

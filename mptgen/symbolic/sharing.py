@@ -41,7 +41,9 @@ def coordinates_behind(model: Model) -> dict[Symbol, list[Coordinate]]:
     return {symbol: behind[symbol] for symbol in model.parameters}
 
 
-def check_sharing(parameters: Mapping[Symbol, Parameter], chart: Chart, problems: Problems) -> None:
+def sharing_faults(parameters: Mapping[Symbol, Parameter], chart: Chart) -> Problems:
+    """Where the chart would make a shared or fixed parameter vary."""
+    problems = Problems()
     for symbol, coordinates in _behind(chart).items():
         parameter = parameters[symbol]
         for owner in dict.fromkeys(coordinate.owner for coordinate in coordinates):
@@ -59,6 +61,7 @@ def check_sharing(parameters: Mapping[Symbol, Parameter], chart: Chart, problems
         if parameter.per is not None and set(parameter.fixed.when) - set(parameter.per):
             cause = f"{symbol} is fixed by a column that its `per:` does not list."
             problems.add(parameter.place, cause, "Add that column to `per:`.")
+    return problems
 
 
 def _within(one: Parameter, other: Parameter) -> bool:

@@ -80,6 +80,12 @@ def test_too_many_branches(write):
         derived_model(write("m.eqn", "t c a\n" * 20_001))
 
 
+def test_a_constraint_without_a_value_on_the_simplex(write):
+    text = "parameters: [a]\nworlds: [{X: 0, prob: a}, {X: 1, prob: 1}]\npredict: {A: P(X)}"
+    with pytest.raises(InputError, match="no real value"):
+        derived_model(write("m.yaml", text), "min(a, log(a) + a) < 1 - a")
+
+
 ATOMS = st.sampled_from(["a", "b", "c", "0", "1", "2", "0.5", "1e-9", "(1-a)"])
 FORMS = ["{}+{}", "{}-{}", "{}*{}", "({})/({})", "({})^({})", "min({},{})", "max({},{})"]
 FORMS += ["exp({})*{}", "log({})+{}", "sqrt({}-{})"]

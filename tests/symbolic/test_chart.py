@@ -144,6 +144,7 @@ def test_plain_equations_of_probabilities_stay_probabilities(write):
     [
         "parameters: {a: {range: [0, 1]}, b: x}\npredict: {X: a + b}",
         "parameters: [a, b]\npredict: {X: a^2 + b^2}",
+        "parameters: {a: {per: x}, b: {per: y}}\npredict: {X: a + b}",
     ],
 )
 def test_other_equations_stand_as_written(write, text):
