@@ -22,10 +22,11 @@ def predict(theta):
     A = theta[1]
     not_R = 1.0 - R
     t1 = A * not_R
+    t2 = not_R * (1.0 - A)
     out[0] = R + t1
-    out[1] = not_R * (1.0 - A)
+    out[1] = t2
     out[2] = t1
-    out[3] = 1.0 + R * A - A
+    out[3] = R + t2
     return np.moveaxis(out, 0, -1)
 
 
@@ -118,23 +119,24 @@ def expand_outputs(z, order, wanted):
     not_R = 1.0 - R
     t1 = A * not_R
     not_A = 1.0 - A
+    t2 = not_R * not_A
     values[0] = R + t1
-    values[1] = not_R * not_A
+    values[1] = t2
     values[2] = t1
-    values[3] = 1.0 + R * A - A
+    values[3] = R + t2
     if order == 0:
         return values, None, None
 
     first = np.empty((8, *z.shape[1:]))
-    t2 = -not_R
+    t3 = -not_R
     first[0] = not_A
     first[1] = not_R
     first[2] = -not_A
-    first[3] = t2
+    first[3] = t3
     first[4] = -A
     first[5] = not_R
     first[6] = A
-    first[7] = t2
+    first[7] = t3
     if order == 1:
         return values, first, None
 

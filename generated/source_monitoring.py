@@ -29,20 +29,22 @@ def predict(theta):
     not_d1 = 1.0 - d1
     not_D1 = 1.0 - D1
     t1 = b * g
+    not_a = 1.0 - a
     not_g = 1.0 - g
     not_b = 1.0 - b
+    not_d2 = 1.0 - d2
     not_D2 = 1.0 - D2
     t2 = b * not_g
     not_D3 = 1.0 - D3
     out[0] = D1 * (d1 + a * not_d1) + not_D1 * t1
-    out[1] = (1.0 - a) * (D1 * not_d1) + not_g * (b * not_D1)
+    out[1] = not_a * (D1 * not_d1) + not_g * (b * not_D1)
     out[2] = not_D1 * not_b
-    out[3] = (1.0 - d2) * (D2 * a) + t1 * not_D2
-    out[4] = D2 * (1.0 + d2 * a - a) + not_D2 * t2
+    out[3] = not_d2 * (D2 * a) + t1 * not_D2
+    out[4] = D2 * (d2 + not_a * not_d2) + not_D2 * t2
     out[5] = not_b * not_D2
     out[6] = t1 * not_D3
     out[7] = t2 * not_D3
-    out[8] = 1.0 + D3 * b - b
+    out[8] = D3 + not_b * not_D3
     return np.moveaxis(out, 0, -1)
 
 
@@ -69,8 +71,8 @@ def jacobian(theta):
     t4 = b * not_g
     t5 = -(1.0 - b)
     not_d2 = 1.0 - d2
-    t6 = D2 * a
     not_D2 = 1.0 - D2
+    t6 = D2 * not_d2
     t7 = b * not_D2
     not_D3 = 1.0 - D3
     t8 = b * not_D3
@@ -87,13 +89,13 @@ def jacobian(theta):
     out[2, 0] = t5
     out[2, 6] = -not_D1
     out[3, 1] = a * not_d2 - t1
-    out[3, 4] = -t6
-    out[3, 5] = D2 * not_d2
+    out[3, 4] = -(D2 * a)
+    out[3, 5] = t6
     out[3, 6] = g * not_D2
     out[3, 7] = t7
-    out[4, 1] = 1.0 + d2 * a - a - t4
-    out[4, 4] = t6
-    out[4, 5] = D2 * d2 - D2
+    out[4, 1] = d2 + not_a * not_d2 - t4
+    out[4, 4] = D2 - D2 * not_a
+    out[4, 5] = -t6
     out[4, 6] = not_g * not_D2
     out[4, 7] = -t7
     out[5, 1] = t5
@@ -227,7 +229,7 @@ def expand_outputs(z, order, wanted):
     not_d2 = 1.0 - d2
     t7 = D2 * a
     not_D2 = 1.0 - D2
-    t8 = 1.0 + d2 * a - a
+    t8 = d2 + not_a * not_d2
     t9 = b * not_g
     not_D3 = 1.0 - D3
     values[0] = D1 * t1 + not_D1 * t2
@@ -238,17 +240,18 @@ def expand_outputs(z, order, wanted):
     values[5] = not_b * not_D2
     values[6] = t2 * not_D3
     values[7] = t9 * not_D3
-    values[8] = 1.0 + D3 * b - b
+    values[8] = D3 + not_b * not_D3
     if order == 0:
         return values, None, None
 
     first = np.empty((32, *z.shape[1:]))
     t10 = -not_D1
     t11 = -not_b
-    t12 = b * not_D2
-    t13 = -not_D2
-    t14 = b * not_D3
-    t15 = -not_D3
+    t12 = D2 * not_d2
+    t13 = b * not_D2
+    t14 = -not_D2
+    t15 = b * not_D3
+    t16 = -not_D3
     first[0] = t1 - t2
     first[1] = D1 - D1 * a
     first[2] = t3
@@ -263,31 +266,31 @@ def expand_outputs(z, order, wanted):
     first[11] = t10
     first[12] = a * not_d2 - t2
     first[13] = -t7
-    first[14] = D2 * not_d2
+    first[14] = t12
     first[15] = g * not_D2
-    first[16] = t12
+    first[16] = t13
     first[17] = t8 - t9
-    first[18] = t7
-    first[19] = D2 * d2 - D2
+    first[18] = D2 - D2 * not_a
+    first[19] = -t12
     first[20] = not_g * not_D2
-    first[21] = -t12
+    first[21] = -t13
     first[22] = t11
-    first[23] = t13
+    first[23] = t14
     first[24] = -t2
     first[25] = g * not_D3
-    first[26] = t14
+    first[26] = t15
     first[27] = -t9
     first[28] = not_g * not_D3
-    first[29] = -t14
+    first[29] = -t15
     first[30] = b
-    first[31] = t15
+    first[31] = t16
     if order == 1:
         return values, first, None
 
     second = np.empty((33, *z.shape[1:]))
     t4 = -g
     t6 = -b
-    t16 = -not_g
+    t17 = -not_g
     second[0] = not_a
     second[1] = not_d1
     second[2] = t4
@@ -296,7 +299,7 @@ def expand_outputs(z, order, wanted):
     second[5] = not_D1
     second[6] = -not_a
     second[7] = -not_d1
-    second[8] = t16
+    second[8] = t17
     second[9] = b
     second[10] = D1
     second[11] = t10
@@ -309,17 +312,17 @@ def expand_outputs(z, order, wanted):
     second[18] = not_D2
     second[19] = a
     second[20] = -not_d2
-    second[21] = t16
+    second[21] = t17
     second[22] = b
     second[23] = D2
-    second[24] = t13
+    second[24] = t14
     second[25] = 1.0
     second[26] = t4
     second[27] = t6
     second[28] = not_D3
-    second[29] = t16
+    second[29] = t17
     second[30] = b
-    second[31] = t15
+    second[31] = t16
     second[32] = 1.0
     return values, first, second
 

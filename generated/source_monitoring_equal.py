@@ -37,7 +37,7 @@ def predict(theta):
     out[5] = t4
     out[6] = t1
     out[7] = not_g * t2
-    out[8] = 1.0 + b * D - b
+    out[8] = D + t4
     return np.moveaxis(out, 0, -1)
 
 
@@ -203,7 +203,7 @@ def expand_outputs(z, order, wanted):
     values[5] = t9
     values[6] = t5
     values[7] = not_g * t7
-    values[8] = 1.0 + b * D - b
+    values[8] = D + t9
     if order == 0:
         return values, None, None
 

@@ -22,10 +22,12 @@ def predict(theta):
     Dn = theta[1]
     g = theta[2]
     not_Do = 1.0 - Do
+    not_g = 1.0 - g
+    not_Dn = 1.0 - Dn
     out[0] = Do + g * not_Do
-    out[1] = not_Do * (1.0 - g)
-    out[2] = g * (1.0 - Dn)
-    out[3] = 1.0 + Dn * g - g
+    out[1] = not_Do * not_g
+    out[2] = g * not_Dn
+    out[3] = Dn + not_g * not_Dn
     return np.moveaxis(out, 0, -1)
 
 
@@ -127,7 +129,7 @@ def expand_outputs(z, order, wanted):
     values[0] = Do + g * not_Do
     values[1] = not_Do * not_g
     values[2] = g * not_Dn
-    values[3] = 1.0 + Dn * g - g
+    values[3] = Dn + not_g * not_Dn
     if order == 0:
         return values, None, None
 

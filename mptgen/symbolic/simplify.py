@@ -36,9 +36,7 @@ def simplify(expression: Expr, order: Sequence[Symbol], effort: int = FULL_EFFOR
         return expression
     simplifier = _Simplifier(order, effort)
     grouped = simplifier.grouped(expression)
-    # A sum with ratios in it, such as w + (1 - w)*P(Y | X), keeps the outline it was given.
-    outlined = expression.is_Add and _has_denominator(expression)
-    searched = simplifier.in_parts(grouped) if outlined else simplifier.searched(grouped)
+    searched = simplifier.searched(grouped)
     for form in sorted([expression, grouped, searched], key=cost):
         if form is expression or (
             operations(form) <= operations(expression) and agree(form, expression)
@@ -65,19 +63,17 @@ class _Simplifier:
         if expression not in self._known:
             found = expression
             with suppress(OverBudget):
+                # A sum with ratios in it, such as w + (1 - w)*P(Y | X), keeps its outline.
                 if expression.is_Add and not _has_denominator(expression):
                     expand = Expansion([expression], self._rank, self._budget)
                     found = self._written(expand(expression), expand)
                 elif expression.is_Mul and any(map(is_reciprocal, expression.args)):
                     found = self._cancelled(expression)
             if cost(found) >= cost(expression):
-                found = self.in_parts(expression)
+                rebuilt = with_parts(expression, self.searched)
+                found = expression if rebuilt is expression else self.grouped(rebuilt)
             self._known[expression] = min(expression, found, key=cost)
         return self._known[expression]
-
-    def in_parts(self, expression: Expr) -> Expr:
-        rebuilt = with_parts(expression, self.searched)
-        return expression if rebuilt is expression else self.grouped(rebuilt)
 
     def _written(self, p: Polynomial, expand: Expansion) -> Expr:
         # A search takes at most half of what is left, so that the parts after it have a turn.

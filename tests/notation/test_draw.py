@@ -134,6 +134,15 @@ def test_estimates_are_averaged_without_the_undetermined(cli, threshold, write, 
     assert "without a value: Dn" in repr(shown)
 
 
+def test_a_fit_s_result_and_its_file_give_the_values(threshold, write, tmp_path):
+    counts = write("counts.csv", "id,hit,miss,alarm,rejection\n1,90,10,20,80")
+    fit = mptgen.fit(threshold, counts, restrict="Dn = Do")
+    fit.save(tmp_path / "fit")
+    for values in (fit, tmp_path / "fit" / "estimates.csv"):
+        shown = mptgen.draw(threshold, values=values, restrict="Dn = Do")
+        assert shown.values == pytest.approx({"Do": 0.7, "g": 2 / 3})
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

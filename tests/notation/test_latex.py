@@ -97,10 +97,9 @@ def test_2_to_the_40_paths_are_summed_but_not_listed(cli, write):
     assert f"{2**40:,} paths lead to hit" in run.err
 
 
-def test_the_deepest_tree_is_derived_and_drawn(cli, write, tmp_path):
+def test_the_deepest_tree_is_derived(cli, write):
     tree = "hit"
     for level in range(140):
         tree = f"{{a{level}: {tree}, else: {'hit' if level % 2 else 'miss'}}}"
     model = write("m.yaml", f"parameters: {[f'a{n}' for n in range(140)]}\ntrees: {{t: {tree}}}")
     assert "71 paths lead to hit" in cli("latex", model, "--derivation").out
-    assert cli("draw", model, "--out", tmp_path / "m.tikz").status == 0

@@ -143,5 +143,10 @@ def test_the_result_does_not_depend_on_hashing():
     assert first == second
 
 
+def test_of_two_equally_good_forms_the_given_one_is_kept():
+    for given in (d + (1 - d) * (1 - g), 1 - g + g * d):
+        assert simplify(given, ORDER) == given
+
+
 def test_a_mixture_is_preferred_to_a_shorter_difference():
     assert simplify(g + a * b - a * g, ORDER) == a * b + (1 - a) * g

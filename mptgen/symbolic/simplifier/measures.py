@@ -32,15 +32,19 @@ def cost(expression: Expr) -> int:
     return OPERATION * (count + _is_negative(expression)) + subtractions
 
 
-def subtraction_cost(subtracted: int, has_constant: bool, subtracts_symbol: bool) -> int:
+def subtraction_cost(
+    terms: int, subtracted: int, has_constant: bool, subtracts_symbol: bool
+) -> int:
     """What a sum's minus signs cost beyond their operations.
 
     1 - x costs nothing and 1 - x*y little. A true difference loses digits, may round below 0 and
-    hides the tree, so d*a + (1 - d)*g is preferred to the shorter g + d*(a - g).
+    hides the tree, so d*a + (1 - d)*g is preferred to the shorter g + d*(a - g). And 1 - g + d*g
+    only ties with d + (1 - d)*(1 - g), so whichever the tree gives is kept.
     """
-    if subtracted and has_constant:
-        return _DIFFERENCE * (subtracted - 1) + _FROM_CONSTANT * (not subtracts_symbol)
-    return _DIFFERENCE * subtracted
+    if not (subtracted and has_constant):
+        return _DIFFERENCE * subtracted
+    first = OPERATION * (terms > 2) if subtracts_symbol else _FROM_CONSTANT
+    return first + _DIFFERENCE * (subtracted - 1)
 
 
 def complemented(expression: Expr) -> Expr | None:
@@ -74,7 +78,7 @@ def _counts(expression: Expr) -> tuple[int, int]:
         own = len(parts) - 1 + (len(negative) == len(parts))
         has_constant = parts[0].is_Rational and not _is_negative(parts[0])
         subtractions = subtraction_cost(
-            len(negative), has_constant, any(map(_is_negated_symbol, negative))
+            len(parts), len(negative), has_constant, any(map(_is_negated_symbol, negative))
         )
     elif expression.is_Mul:
         divisors = [part for part in parts if is_reciprocal(part)]

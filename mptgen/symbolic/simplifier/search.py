@@ -115,6 +115,7 @@ def _joined(plans: list[Plan]) -> Plan:
 def _signs_cost(terms: tuple[Term, ...]) -> int:
     negative = [term for term in terms if term.coefficient < 0]
     return len(negative) and subtraction_cost(
+        len(terms),
         len(negative),
         any(c > 0 and not factors for c, factors in terms),
         any(
