@@ -125,6 +125,9 @@ def _from_estimates(
         note = f"Values are worked out from each parameter's mean estimate{whose}."
     if missing := [name for name in names if Symbol(name) not in values]:
         note += f" Undetermined, so without a value: {', '.join(missing)}."
-    if partly := (~table["parameter"].isin(missing)).sum() - len(usable):
-        note += f" Undetermined or failed estimates left out of the means: {partly:,}."
+    used, given = usable["parameter"].value_counts(), table["parameter"].value_counts()
+    partly = [f"{n} {used[n]} of {given[n]}" for n in names if 0 < used.get(n, 0) < given[n]]
+    if partly:
+        note += " Some means rest only on the determined estimates, which may be atypical:"
+        note += f" {', '.join(partly)}."
     return values, note

@@ -132,6 +132,7 @@ def test_estimates_are_averaged_without_the_undetermined(cli, threshold, write, 
     shown = mptgen.draw(threshold, values=pd.read_csv(path))
     assert shown.values == pytest.approx({"Do": 0.4, "g": 1.0})
     assert "without a value: Dn" in repr(shown)
+    assert "g 1 of 2" in repr(shown)
 
 
 def test_a_fit_s_result_and_its_file_give_the_values(threshold, write, tmp_path):
