@@ -77,12 +77,12 @@ def _eqn_trees(lines: Sequence[Line], problems: Problems) -> Trees:
 
 
 def _opens_with_branch(rows: Sequence[Sequence[str]]) -> bool:
-    """The first line is a count or a title, unless its tree needs it in order to sum to 1."""
+    """The first line is a count or a title, unless its tree sums to 1 with it or needs it."""
     first, *others = rows
     if len(first) < 3:
         return False
     rest = [fields[2] for fields in others if fields[0] == first[0] and fields[2:]]
-    return not _sum_to_one(rest) if rest else _sum_to_one([first[2]])
+    return _sum_to_one([first[2], *rest]) or bool(rest and not _sum_to_one(rest))
 
 
 def _sum_to_one(products: Sequence[str]) -> bool:

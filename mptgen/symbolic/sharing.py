@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from mptgen.errors import Problems
 from mptgen.spec.records import Parameter, Spec
-from mptgen.symbolic.model import Chart, Coordinate, Model
+from mptgen.symbolic.model import Chart, Coordinate
 from mptgen.symbolic.numeric import Evaluator, symbols_of
 
 
@@ -33,12 +33,6 @@ def remaining_parameters(
             remedy = "Fix both sides alike, or restrict a model without this `fixed:`."
             problems.add(gone.place, cause, remedy)
     return left
-
-
-def coordinates_behind(model: Model) -> dict[Symbol, list[Coordinate]]:
-    """For each parameter, the coordinates that its value depends on."""
-    behind = _behind(model.chart)
-    return {symbol: behind[symbol] for symbol in model.parameters}
 
 
 def sharing_faults(parameters: Mapping[Symbol, Parameter], chart: Chart) -> Problems:

@@ -1,8 +1,12 @@
+import itertools
+import json
 import re
 
 import numpy as np
 import pytest
 import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import mptgen
 from mptgen import shipped
@@ -96,6 +100,24 @@ def test_awkward_names_and_equal_branches(write, tmp_path):
     assert_converts(source, tmp_path / "m.eqn", {"ε": "epsilon", "else": "e_lse"})
     labels = list(derived_model(tmp_path / "m.eqn").outputs)
     assert labels == ["N_A", "x1_01", "a_b_2", "x2_01", "no", "a_b", "x_w", "z"]
+
+
+EDGES = st.sampled_from(["a", "b", "1 - c", "a*b", "a^2", "c/2", "0.25", "a + (1 - a)*c"])
+TREES = st.recursive(
+    st.sampled_from("xyz"),
+    lambda below: st.builds(lambda p, yes, no: {p: yes, "else": no}, EDGES, below, below),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=15)
+@given(TREES, TREES)
+def test_random_trees_go_round(tmp_path_factory, first, second):
+    folder = tmp_path_factory.mktemp("round")
+    trees = {"t": first, "u": {"a*b*c": "w", "else": second}}
+    (folder / "0.yaml").write_text(json.dumps({"parameters": ["a", "b", "c"], "trees": trees}))
+    for source, target in itertools.pairwise(["0.yaml", "1.eqn", "2.yaml", "3.model", "4.yaml"]):
+        assert_converts(folder / source, folder / target)
 
 
 def test_an_eqn_file_becomes_a_real_tree_again(tmp_path):

@@ -41,6 +41,10 @@ def test_line_one_may_be_a_whole_tree(write):
     assert equations(write("m.eqn", "filler sure 1\n" + BRANCHES)) == {"sure": 1, **EQUATIONS}
 
 
+def test_line_one_may_be_an_impossible_category(write):
+    assert equations(write("m.eqn", "old never 0\n" + BRANCHES)) == {"never": 0, **EQUATIONS}
+
+
 @pytest.mark.parametrize("name", ["M.EQN", "m.txt", "m.model", "m"])
 def test_files_as_they_are_saved(write, name):
     text = BRANCHES.replace(" ", "\t").replace("*", " * ").replace("\n", "  # note\r\n\r\n")
