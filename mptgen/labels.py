@@ -41,6 +41,14 @@ class Labels:
         return Labels(codes, tuple(self.levels[code] for code in used.tolist()))
 
 
+def distinct_rows(table: Floats) -> tuple[Floats, Integers]:
+    """The distinct rows of `table`, and each row's place among them. NaN equals NaN."""
+    table = np.ascontiguousarray(table, dtype=float)
+    whole = table.reshape(len(table), -1).view(f"V{table[0].nbytes}")[:, 0]
+    _, first, place = np.unique(whole, return_index=True, return_inverse=True)
+    return table[first], place
+
+
 def group_rows(columns: Sequence[Integers], rows: int) -> tuple[Integers, Integers]:
     """Group rows that agree on all `columns` of codes, in order of first appearance.
 

@@ -3,13 +3,16 @@
 from typing import Any
 
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
+from mptgen.api._count_result import count_result
 from mptgen.api._inputs import model_and_data
 from mptgen.api._rating_result import rating_result
 from mptgen.datasets.reader import Source
 from mptgen.datasets.roles import Roles
+from mptgen.errors import refusal
 from mptgen.fitting.fit import fit_dataset
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Result
+from mptgen.stats.uncertainty import Settings
 
 
 def fit(
@@ -19,12 +22,30 @@ def fit(
     restrict: Restrict = None,
     per: Per = None,
     patterns: bool = False,
+    level: float = 0.95,
+    bootstrap: int = 0,
+    resample: str = "parametric",
+    fia: int | None = None,
     seed: int = 0,
     jobs: int = 1,
     scheduler: str | None = None,
     **roles: Any,
 ) -> Result:
-    """Fit a model."""
+    """Fit a model to each participant's ratings or counts, at the global optimum.
+
+    `data` is a file or a DataFrame. `roles` say how to read it: `task="content"`, `scale=100`,
+    `id="subject"` and so on. The result has the DataFrames `participants`, `estimates`,
+    `parameters` and `predictions`, and `summary`; for counts also `pooled`.
+
+    For counts only: `level` is that of the intervals; `bootstrap` is a number of resamples, drawn
+    as `resample` says (parametric or nonparametric); `fia` is the number of draws for FIA.
+    """
+    settings, workers = Settings(level, bootstrap, resample, seed), Workers(jobs, scheduler)
     changes = changes_of(restrict, per, patterns=patterns)
     compiled, dataset = model_and_data(model, data, changes, Roles.of(**roles))
-    return rating_result(fit_dataset(compiled, dataset, Workers(jobs, scheduler)))
+    if dataset.kind == "counts":
+        return count_result(fit_dataset(compiled, dataset, workers), settings, fia)
+    if bootstrap or fia:
+        cause = "ratings have no trials to resample and no likelihood."
+        raise refusal("--bootstrap" if bootstrap else "--fia", cause, "Use it with counts.")
+    return rating_result(fit_dataset(compiled, dataset, workers))

@@ -14,7 +14,7 @@ from mptgen.fitting.problem import Problem, problem_of
 from mptgen.fitting.screening import screen
 from mptgen.fitting.search import search
 from mptgen.fitting.workers import Workers
-from mptgen.labels import Floats, Integers
+from mptgen.labels import Floats, Integers, distinct_rows
 from mptgen.runtime.model import CompiledModel
 
 _NUMBERS_PER_CHUNK = 100_000
@@ -121,10 +121,8 @@ def fit_dataset(model: CompiledModel, data: Dataset, workers: Workers | None = N
 
 
 def _distinct(data: Dataset, rows: Integers) -> tuple[Integers, Floats]:
-    values = np.ascontiguousarray(data.values[rows.T], dtype=float)
-    whole = values.reshape(len(values), -1).view(f"V{values[0].nbytes}")[:, 0]
-    _, first, distinct = np.unique(whole, return_index=True, return_inverse=True)
-    return distinct, np.ascontiguousarray(values[first].T)
+    values, distinct = distinct_rows(data.values[rows.T])
+    return distinct, np.ascontiguousarray(values.T)
 
 
 def _predict(group: Group) -> Floats:

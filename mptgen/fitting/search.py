@@ -50,7 +50,7 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
             )
         else:
             again = (agreeing < 1) | (problem.objective.least_rise(best, [data]) < 1.5 * now)
-        unsure = unsure[again & (now > 100 * tolerance)]
+        unsure = unsure[again & (now > 2 * tolerance)]
         if not len(unsure):
             break
     return best, least, rival

@@ -99,6 +99,11 @@ class CompiledModel:
         """The parameters (..., P) at coordinates (C, ...)."""
         return np.moveaxis(self.expand_quantities.values(z)[: len(self.parameters)], 0, -1)
 
+    def tree_totals(self, counts: Floats) -> Floats:
+        """For counts with the categories along the first axis, the total of each one's tree."""
+        sizes = [len(categories) for categories in self.signature.trees.values()]
+        return np.repeat(np.add.reduceat(counts, np.cumsum([0, *sizes[:-1]])), sizes, axis=0)
+
     def spread(self, unit: Floats, coordinates: Any = slice(None)) -> Floats:
         """Points (C, N) of the open unit cube, carried over the whole box."""
         scales = self.scales[coordinates, None]

@@ -1,4 +1,6 @@
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Option
 
 from mptgen.cli import options
 from mptgen.cli.data_options import with_data_options
@@ -12,6 +14,12 @@ def command(
     restrict: options.Restrict = None,
     per: options.Per = None,
     patterns: options.Patterns = False,
+    level: Annotated[float, Option(help="Counts: the level of the intervals.")] = 0.95,
+    bootstrap: Annotated[
+        int, Option(help="Counts: resample this often, for errors, intervals and p.")
+    ] = 0,
+    resample: Annotated[str, Option(help="Counts: parametric or nonparametric.")] = "parametric",
+    fia: Annotated[int | None, Option(min=0, help="Counts: draws for FIA; 0 skips it.")] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
@@ -29,6 +37,10 @@ def command(
         restrict=restrict,
         per=per,
         patterns=patterns,
+        level=level,
+        bootstrap=bootstrap,
+        resample=resample,
+        fia=fia,
         seed=seed,
         jobs=jobs,
         scheduler=scheduler,
