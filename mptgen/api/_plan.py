@@ -1,0 +1,197 @@
+"""A planned study, from what the user typed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from mptgen import shipped
+from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
+from mptgen.api._compiled import compiled_model
+from mptgen.api._plan_options import (
+    Conditions,
+    Trials,
+    Values,
+    conditions_of,
+    trials_of,
+    values_of,
+)
+from mptgen.api._studies import study_models
+from mptgen.datasets.dataset import Dataset
+from mptgen.datasets.design import MOST_COMBINATIONS, Design, Group, Task
+from mptgen.datasets.names import Inexpressible, Names
+from mptgen.datasets.roles import Roles
+from mptgen.datasets.study import Study, load_study
+from mptgen.errors import Problems, refusal, suggest
+from mptgen.fitting.screening import screen
+from mptgen.runtime.changes import Changes
+from mptgen.runtime.model import CompiledModel
+from mptgen.stats.simulation import Plan
+from mptgen.yaml_source import read_yaml
+
+DEFAULT_NOISE = 0.05
+DEFAULT_PARTICIPANTS = 40
+
+
+@dataclass(frozen=True)
+class Planning:
+    """The options that `simulate`, `recover` and `power` share."""
+
+    study: Study | None = None
+    participants: int | None = None
+    task: Conditions = None
+    outputs: str | Sequence[str] | None = None
+    trials: Trials = None
+    noise: float | None = None
+    values: Values = None
+    restrict: Restrict = None
+    per: Per = None
+    patterns: bool = False
+
+    def changes(self, reference: ModelReference) -> Changes:
+        """What the study adds to a model, and then what the user does."""
+        own = changes_of(self.restrict, self.per, patterns=self.patterns)
+        if self.study is None:
+            return own
+        overlay = self.study.overlay(reference)
+        base = changes_of(overlay.restrict, overlay.per, overlay.derived)
+        per = tuple(dict(base.per + own.per).items())
+        return Changes(base.restrict + own.restrict, per, base.derived, own.patterns)
+
+    def plans(self, references: Sequence[ModelReference]) -> list[Plan]:
+        """The same design under each of the models."""
+        models = [compiled_model(reference, self.changes(reference)) for reference in references]
+        noise = self._checked_noise(models)
+        asks = self._asks(models)
+        known = list(dict.fromkeys(name for model in models for name in model.parameters))
+        plans = []
+        for model in models:
+            design = self._design(model, asks)
+            plans.append(Plan(model, design, values_of(self.values, model, design, known), noise))
+        return plans
+
+    def _checked_noise(self, models: Sequence[CompiledModel]) -> float:
+        name, kind = models[0].name, models[0].signature.kind
+        for other in (model for model in models if model.signature.kind != kind):
+            cause = f"{name} predicts {kind} and {other.name} {other.signature.kind}."
+            raise refusal("MODEL", cause, "Choose models of one kind.")
+        foreign = {"--trials": self.trials}
+        if kind == "counts":
+            foreign = {"--noise": self.noise, "--outputs": self.outputs}  # type: ignore[dict-item]
+        for option in (option for option, value in foreign.items() if value is not None):
+            hint = ", or add --patterns" * bool(
+                kind == "ratings" and models[0].signature.endorsements
+            )
+            raise refusal(option, f"{name} predicts {kind}.", f"Leave {option} out{hint}.")
+        noise = DEFAULT_NOISE if self.noise is None else self.noise
+        if not 0 <= noise < 1:
+            remedy = "Give it as a share of the scale: 0.05 is 5 points of 100."
+            raise refusal("--noise", f"{noise} is not from 0 to below 1.", remedy)
+        return noise
+
+    def _asks(self, models: Sequence[CompiledModel]) -> tuple[str, ...]:
+        """Without a study: the outputs named, or else all that the models share."""
+        first = models[0]
+        common = [name for name in first.outputs if all(name in m.outputs for m in models)]
+        trees = {frozenset(map(frozenset, m.signature.trees.values())) for m in models}
+        if not common or len(trees) > 1:
+            cause = "the models do not predict the same answers."
+            raise refusal("MODEL", cause, "Give the same name to the same output or category.")
+        if self.outputs is None:
+            return tuple(common)
+        parts = self.outputs.split(",") if isinstance(self.outputs, str) else self.outputs
+        for name in (part.strip() for part in parts or [""] if Names(common).find(part) < 0):
+            raise refusal("--outputs", f"{name!r} is not a shared output.", suggest(name, common))
+        return tuple(parts)
+
+    def _design(self, model: CompiledModel, asks: tuple[str, ...]) -> Dataset:
+        signature = model.signature
+        if self.participants is not None and not (
+            isinstance(self.participants, int | np.integer) and self.participants >= 1
+        ):
+            cause = f"{self.participants!r} is no number of participants."
+            raise refusal("--participants", cause, "Give 1 or more.")
+        if self.study is None:
+            design = self._crossed(model, asks)
+        elif self.task or self.outputs:
+            cause = f"{self.study.name} has its own design."
+            raise refusal("--task" if self.task else "--outputs", cause, "Leave this option out.")
+        else:
+            design = self.study.skeleton(signature, self.participants)
+        if signature.kind == "counts":
+            totals = np.tile(trials_of(self.trials, signature), (len(design), 1))
+            design = replace(design, outputs=model.outputs, values=totals)
+        screen(model, design.take(design.participant.codes == 0))
+        return design
+
+    def _crossed(self, model: CompiledModel, asks: tuple[str, ...]) -> Dataset:
+        conditions = conditions_of(self.task)
+        for column in (name for name in model.signature.columns if name not in conditions):
+            remedy = f"Give its levels with --task {column}=A,B, or a design with --study."
+            raise refusal("--task", f"{model.name} reads a column {column!r}.", remedy)
+        if math.prod(map(len, conditions.values())) > MOST_COMBINATIONS:
+            cause = f"there are more than the limit of {MOST_COMBINATIONS:,} conditions."
+            raise refusal("--task", cause, "Give fewer levels.")
+        levels = [dict(zip(conditions, row, strict=True)) for row in product(*conditions.values())]
+        people = self.participants or DEFAULT_PARTICIPANTS
+        design = Design((Group(people, {}),), tuple(Task(row, asks) for row in levels), ())
+        return design.skeleton(model.signature, Roles(task=tuple(conditions)), "the plan", people)
+
+
+def models_and_study(
+    arguments: Sequence[ModelReference], study: str | Path | None
+) -> tuple[list[ModelReference], Study | None]:
+    """The first argument may be the study. With no model, that of the study's analyses."""
+    models = list(arguments)
+    if study is None and models and _is_study(models[0]):
+        study = models.pop(0)
+    loaded = None if study is None else load_study(study)
+    if models:
+        return models, loaded
+    if loaded is None:
+        raise refusal("MODEL", "no model is named.", "Name a model or a study.")
+    return [_own_model(loaded)], loaded
+
+
+def describe_plan(plan: Plan) -> str:
+    design, people = plan.design, len(plan.design.participant.levels)
+    tasks = len(design) // people
+    parts = [f"{people:,} participant{'s' * (people != 1)}"]
+    parts += [f"{tasks:,} tasks each"] * (tasks > 1)
+    if design.kind == "ratings":
+        return ", ".join([*parts, f"noise SD {plan.noise:g} of the scale"])
+    return ", ".join([*parts, f"trials {describe_trials(plan, design.values[0])}"])
+
+
+def describe_trials(plan: Plan, totals: Sequence[float]) -> str:
+    """As `--trials` takes them."""
+    trees, place = plan.model.signature.trees, plan.model.outputs.index
+    return ",".join(f"{tree}={totals[place(own[0])]:.0f}" for tree, own in trees.items())
+
+
+def _is_study(reference: ModelReference) -> bool:
+    """A name that a model and a study share means the model."""
+    if reference in shipped.names_in(shipped.TREES):
+        return False
+    if reference in shipped.names_in(shipped.DATA):
+        return True
+    path = Path(reference)
+    if not (path.suffix.lower() in (".yaml", ".yml") and path.is_file()):
+        return False
+    return bool({"design", "factors", "data"} & set(read_yaml(path, Problems())))
+
+
+def _own_model(study: Study) -> ModelReference:
+    if study.analyses:
+        return study.analyses[0].model
+    for reference in study_models(study):
+        try:
+            study.skeleton(compiled_model(reference).signature, 1)
+        except Inexpressible:
+            continue
+        return reference
+    cause = "none of the study's models can express its design."
+    raise refusal(str(study.path), cause, "Name a model with --model.")
