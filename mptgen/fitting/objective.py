@@ -42,6 +42,14 @@ class Unknowns:
             return np.broadcast_to(self._pinned, (*self.slots.shape, x.shape[1]))
         return np.where(self.slots[:, :, None] >= 0, x[self.slots], self._pinned)
 
+    def inward(self, x: Floats, edge: float = 0.0) -> Floats:
+        """The points drawn in from far out in log-odds, where no pull is felt, and from walls."""
+        reach = np.abs(x * self.unbounded).max(axis=0, initial=0)
+        return np.where(self.unbounded, x / np.maximum(reach / 6, 1), x.clip(edge, 1 - edge))
+
+    def mirror(self, x: Floats) -> Floats:
+        return np.where(self.unbounded, -x, 1 - x).clip(self.low, self.high)
+
 
 class Part:
     """Some rows of a generated function, in every task, with the places of their derivatives.
@@ -84,6 +92,15 @@ class Part:
     def values(self, x: Floats) -> Floats:
         with np.errstate(all="ignore"):
             return self.evaluate(x, 0)[0]
+
+    def idle(self, x: Floats) -> Flags:
+        """Which unknowns have no effect at `x`."""
+        index, _, unknown = self.first
+        with np.errstate(all="ignore"):
+            entries, problems = np.nonzero(np.abs(self.evaluate(x, 1)[1][index]) > 1e-4)
+        idle = np.ones(x.shape, bool)
+        idle[unknown[entries], problems] = False
+        return idle
 
     def jacobian(self, x: Floats) -> Floats:
         """Dense, as (problems, rows, unknowns). What is not finite counts as 0."""

@@ -1,11 +1,13 @@
 """Profile-likelihood intervals, by the same solver.
 
 A stiff spring pulls one quantity away from its estimate while all else adjusts. Wherever the run
-comes to rest is a point of the exact profile, and the spring's force is the profile's slope there,
-so Newton's method finds where G² has risen by the critical value.
+comes to rest is a point of the profile, and the spring's force is the profile's slope there, so
+Newton's method finds where G² has risen by the critical value. Where the likelihood is flat,
+other starts then look for a lower G² at that end, and the search goes on from any that find one.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,106 +19,155 @@ from mptgen.fitting.problem import Problem
 from mptgen.labels import Floats, Integers
 
 _STIFFNESS = 400.0
-_MOST_ROUNDS = 25
-_RUNS_AT_ONCE = 600_000
+_FIRST_REACH = 0.05
+_ENDLESS = 1e6
+_MOST_ROUNDS = 30
+_MOST_RESTARTS = 3
+_NUMBERS_AT_ONCE = 400_000
 
 
+@dataclass(frozen=True)
+class _Ends:
+    """The interval ends being sought. Every array has them along its last axis."""
+
+    row: Integers
+    sign: Integers
+    data: Floats
+    least: Floats
+    """G² at the estimate."""
+
+    def __getitem__(self, some: Integers) -> "_Ends":
+        return _Ends(*(array.take(some, -1) for array in vars(self).values()))
+
+
+@np.errstate(all="ignore")
 def profile_intervals(
     problem: Problem,
     values: Floats,
     x: Floats,
+    rival: Floats,
     status: NDArray[np.int8],
     errors: Floats,
     critical: float,
 ) -> tuple[Floats, Floats]:
     """The ends for each quantity that the data determine. `critical` is a normal quantile."""
     tasks, count = problem.unknowns.tasks, len(problem.model.parameters)
-    ends = np.full((2, *status.shape), np.nan)
-    twin = _first_twins(problem)
+    data, twin = problem.pack(values), _first_twins(problem)
+    least = _g2(problem, x, data)
+    flat = problem.objective.least_rise(x, [data]) < 2 * critical**2
+    flat |= (status == Status.BOUNDARY).any(axis=0)
+    reach = np.where((status == Status.OK) & (errors > 1e-6), errors * critical, _FIRST_REACH)
     wanted = (status <= Status.BOUNDARY) & (twin == np.arange(len(twin)))[:, None]
+    found = np.full((2, *status.shape), np.nan)
     # A derived quantity can be 0/0, which must not spoil the runs of the others.
     groups = [range(count), *(range(q, q + 1) for q in range(count, len(problem.model.quantities)))]
-    data = problem.pack(values)
     for group in groups:
         rows = slice(group.start * tasks, group.stop * tasks)
-        runs = np.argwhere(np.stack([wanted[rows]] * 2))
-        pieces = -(-len(runs) * problem.objective.work // _RUNS_AT_ONCE)
-        for side, row, own in (
-            piece.T for piece in np.array_split(runs, max(pieces, 1)) if len(piece)
-        ):
-            guess = errors[rows][row, own] * critical
-            ends[:, rows][side, row, own] = _follow(
-                problem, group, data[..., own], x[:, own], row, 2 * side - 1, guess, critical
-            )
+        if not len(runs := np.argwhere(np.stack([wanted[rows]] * 2))):
+            continue
+        profile = _Profile(problem, group, critical)
+        pieces = min(len(runs), 1 + len(runs) * problem.objective.work // _NUMBERS_AT_ONCE)
+        for side, row, own in (piece.T for piece in np.array_split(runs, pieces)):
+            ends = _Ends(row, 2 * side - 1, data[..., own], least[own])
+            value, at = profile.follow(ends, x[:, own], reach[rows][row, own])
+            some = np.flatnonzero(flat[own])
+            value[some] = profile.widen(ends[some], value[some], at[:, some], rival[:, own[some]])
+            found[:, rows][side, row, own] = value
     low, high = problem.ranges()
-    return ends[0, twin].clip(low, high), ends[1, twin].clip(low, high)
+    return found[0, twin].clip(low, high), found[1, twin].clip(low, high)
+
+
+class _Profile:
+    def __init__(self, problem: Problem, quantities: Sequence[int], critical: float) -> None:
+        self._problem, self._critical = problem, critical
+        self._objective = problem.pulling(quantities)
+        self._part = self._objective.parts[1][0]
+
+    def follow(self, ends: _Ends, x: Floats, reach: Floats) -> tuple[Floats, Floats]:
+        """From `x`, each value at which the profile reaches the critical height or stops."""
+        start = self._value(ends, x)
+        reach = np.minimum(reach, 0.3 * (1 + np.abs(start)))
+        found, at, runs = start.copy(), x.copy(), np.arange(len(start))
+        inside, outside, force = np.zeros(len(runs)), np.full(len(runs), np.inf), 0 * start
+        x = self._problem.unknowns.inward(x)
+        for _ in range(_MOST_ROUNDS):
+            stiffness = _STIFFNESS / np.minimum(reach, 5 * (outside - inside)) ** 2
+            aim = reach + force / stiffness
+            x, height = self._pull(ends, x, start + ends.sign * aim, stiffness)
+            moved = ends.sign * (self._value(ends, x) - start)
+            force = stiffness * (aim - moved)
+            correction = np.nan_to_num((self._critical - height) * height / force, posinf=_ENDLESS)
+
+            below, arrived = height < self._critical, np.abs(height - self._critical) < 0.01
+            stopped = below & (moved - inside < 0.3 * (reach - inside))
+            endless = below & (moved > _ENDLESS)
+            shift = np.select(
+                [arrived, endless], [correction.clip(-0.05 * moved, 0.05 * moved), np.inf]
+            )
+            found[runs], at[:, runs] = start + ends.sign * (moved + shift), x
+            inside, outside = np.where(below, moved, inside), np.where(below, outside, moved)
+            reach = np.minimum(moved + correction, 3 * moved)
+            halfway = np.where(np.isfinite(outside), (inside + outside) / 2, 2 * inside)
+            reach = np.where((inside < reach) & (reach < outside), reach, halfway)
+            force = np.where(below, force, 0).clip(0, 2 * self._critical**2 / reach)
+            going = ~(arrived | stopped | endless) & (outside - inside > 1e-5 * reach)
+            if not len(keep := np.flatnonzero(going)):
+                break
+            ends, x, runs, start = ends[keep], x[:, keep], runs[keep], start[keep]
+            reach, inside, outside, force = reach[keep], inside[keep], outside[keep], force[keep]
+        return found, at
+
+    def widen(self, ends: _Ends, value: Floats, at: Floats, rival: Floats) -> Floats:
+        """Move each end on wherever another basin lies below the critical height there."""
+        unknowns = self._problem.unknowns
+        runs = np.arange(len(value))
+        for _ in range(_MOST_RESTARTS):
+            if not len(runs):
+                break
+            count, here = len(runs), unknowns.inward(at, edge=0.05)
+            mirrored = unknowns.mirror(here)
+            revived = np.where(self._problem.outputs.idle(at), mirrored, here)
+            starts = np.hstack([unknowns.inward(rival, 0.05), mirrored, revived])
+            thrice = ends[np.tile(np.arange(count), 3)]
+            x, _ = self._pull(thrice, starts, np.tile(value[runs], 3), np.full(3 * count, 1e5))
+            x, each = np.hstack([x, rival]), ends[np.tile(np.arange(count), 4)]
+            beyond = each.sign * (self._value(each, x) - np.tile(value[runs], 4))
+            height = np.where(beyond > -1e-3, self._height(each, x), np.inf).reshape(4, count)
+            better = np.flatnonzero(height.min(axis=0) < self._critical - 0.02)
+            if not len(better):
+                break
+            x = x[:, height.argmin(axis=0)[better] * count + better]
+            ends, runs, rival = ends[better], runs[better], rival[:, better]
+            further, at = self.follow(ends, x, np.full(len(runs), _FIRST_REACH))
+            gained = np.flatnonzero(ends.sign * (further - value[runs]) > 1e-4)
+            ends, runs, rival, at = ends[gained], runs[gained], rival[:, gained], at[:, gained]
+            value[runs] = further[gained]
+        return value
+
+    def _pull(
+        self, ends: _Ends, x: Floats, target: Floats, stiffness: Floats
+    ) -> tuple[Floats, Floats]:
+        targets = np.full((self._part.rows, len(target)), np.nan)
+        targets[ends.row, np.arange(len(target))] = target
+        x, _ = minimise(self._objective, x, [ends.data, Squared.pack(targets, stiffness)], 1e-4)
+        return x, self._height(ends, x)
+
+    def _height(self, ends: _Ends, x: Floats) -> Floats:
+        """The square root of the rise in G², which is nearly straight in the quantity."""
+        return np.sqrt(np.maximum(_g2(self._problem, x, ends.data) - ends.least, 1e-12))
+
+    def _value(self, ends: _Ends, x: Floats) -> Floats:
+        return self._part.values(x)[ends.row, np.arange(x.shape[1])]
 
 
 def _first_twins(problem: Problem) -> Integers:
     """For each quantity in each task, the first row that is the same by sharing."""
     _, rows, unknowns = problem.quantities.first
-    behind: list[list[int]] = [
-        [row // problem.unknowns.tasks] for row in range(problem.quantities.rows)
-    ]
+    behind = [[row // problem.unknowns.tasks] for row in range(problem.quantities.rows)]
     for row, unknown in zip(rows.tolist(), unknowns.tolist(), strict=True):
         behind[row].append(unknown)
     firsts: dict[tuple[int, ...], int] = {}
-    return np.array([firsts.setdefault(tuple(key), row) for row, key in enumerate(behind)])
-
-
-@np.errstate(all="ignore")
-def _follow(
-    problem: Problem,
-    quantities: Sequence[int],
-    data: Floats,
-    x: Floats,
-    row: Integers,
-    sign: Integers,
-    guess: Floats,
-    critical: float,
-) -> Floats:
-    """For each run, where its quantity's profile reaches the critical height, or else ends."""
-    objective = problem.pulling(quantities)
-    part = objective.parts[1][0]
-    runs = np.arange(len(row))
-    start, floor = part.values(x)[row, runs], _g2(problem, x, data)
-    reach = np.where(guess > 0, np.minimum(guess, 0.3 * (1 + np.abs(start))), 0.05)
-    short, long = np.zeros(len(runs)), np.full(len(runs), np.inf)
-    ends = np.full(len(runs), np.nan)
-    # Far out in log-odds no spring is felt.
-    x = np.where(problem.unknowns.unbounded, x / np.maximum(np.abs(x).max(axis=0) / 8, 1), x)
-    for _ in range(_MOST_ROUNDS):
-        each = np.arange(len(runs))
-        targets = np.full((part.rows, len(runs)), np.nan)
-        targets[row, each] = start + sign * reach
-        stiffness = _STIFFNESS / reach**2
-        x, _ = minimise(objective, x, [data, Squared.pack(targets, stiffness)], 1e-5)
-        moved = sign * (part.values(x)[row, each] - start)
-        height = np.sqrt(np.maximum(_g2(problem, x, data) - floor, 1e-12))
-        slope = stiffness * (reach - moved) / height
-        correction = np.nan_to_num((critical - height) / slope, posinf=1e9, neginf=-1e9)
-
-        below = height < critical
-        short, long = np.where(below, reach, short), np.where(below, long, reach)
-        arrived = np.abs(critical - height) < 0.01
-        blocked = below & ((moved < 0.9 * reach) | (reach > 1e6))
-        ends[runs] = start + sign * (moved + np.where(arrived, correction, 0))
-        ends[runs[below & (reach > 1e6)]] *= np.inf
-        aim = np.minimum(reach + correction, 3 * reach)
-        halved = np.where(np.isfinite(long), (short + long) / 2, 2 * reach)
-        reach = np.where((short < aim) & (aim < long), aim, halved)
-        keep = np.flatnonzero(~(arrived | blocked | (long - short < 1e-5 * reach)))
-        if not len(keep):
-            break
-        runs, row, sign, start, floor = runs[keep], row[keep], sign[keep], start[keep], floor[keep]
-        reach, short, long, x, data = (
-            reach[keep],
-            short[keep],
-            long[keep],
-            x[:, keep],
-            data[..., keep],
-        )
-    return ends
+    return np.array([firsts.setdefault(tuple(key), row) for row, key in enumerate(behind)], np.intp)
 
 
 def _g2(problem: Problem, x: Floats, data: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
-from mptgen.labels import Flags, Floats
+from mptgen.labels import Floats
 
 _FIRST_STARTS = 2
 _MORE_STARTS = 7
@@ -80,17 +80,7 @@ def _variations(problem: Problem, best: Floats, rng: np.random.Generator) -> Flo
     shape = unknowns.count, _MORE_STARTS
     edges = unknowns.model.spread(rng.choice([_EDGE, 1 - _EDGE], shape), unknowns.coordinate)
     moved = rng.random(shape) < np.linspace(0.2, 0.7, _MORE_STARTS)
-    inside = np.where(unknowns.unbounded, best.clip(-5, 5), best.clip(_EDGE, 1 - _EDGE))
+    inside = unknowns.inward(best, _EDGE)
     return np.where(
-        moved[:, :, None] | _idle(problem, best)[:, None], edges[:, :, None], inside[:, None]
+        moved[:, :, None] | problem.outputs.idle(best)[:, None], edges[:, :, None], inside[:, None]
     )
-
-
-def _idle(problem: Problem, x: Floats) -> Flags:
-    index, _, unknown = problem.outputs.first
-    with np.errstate(all="ignore"):
-        felt = np.abs(problem.outputs.evaluate(x, 1)[1][index]) > 1e-4
-    idle = np.ones(x.shape, bool)
-    entries, problems = np.nonzero(felt)
-    idle[unknown[entries], problems] = False
-    return idle

@@ -58,10 +58,7 @@ def _explore(
     anchors = np.repeat(np.hstack([middle, middle, middle + turn, middle - turn]), count, axis=1)
     data, limit = np.tile(data, 4), np.tile(least + problem.loss.tolerance, 4)
 
-    # Far out in log-odds no pull is felt, so the runs start further in.
-    reach = np.abs(x * problem.unknowns.unbounded).max(axis=0, initial=0)
-    inward = np.where(problem.unknowns.unbounded, x / np.maximum(reach / 6, 1), x)
-    ends, halfway, loss = _fade(problem, inward, data, anchors, _PULLS)
+    ends, halfway, loss = _fade(problem, problem.unknowns.inward(x), data, anchors, _PULLS)
     if len(lost := np.flatnonzero(~(loss <= limit))):
         # The strong pull led into another basin.
         ends[:, lost], halfway[:, lost], loss[lost] = _fade(

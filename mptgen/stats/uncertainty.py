@@ -66,7 +66,9 @@ class Uncertainty:
         """Profile intervals, and bootstrap ones if they were asked for."""
         fit, settings, count = self.fit, self.settings, self.errors.shape[1]
         job = partial(profile_intervals, critical=NormalDist().inv_cdf((1 + settings.level) / 2))
-        fit.run(job, ("settled", "status", "errors"), ("lower", "upper"), "Profile intervals")
+        fit.run(
+            job, ("settled", "rival", "status", "errors"), ("lower", "upper"), "Profile intervals"
+        )
         values = fit.estimates.determined
         found = {
             "lower": np.minimum(fit.gather(lambda group: group.state["lower"], count), values),
