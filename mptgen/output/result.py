@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, Protocol, TextIO
 
 from mptgen import files
 from mptgen.errors import refusal, suggest
@@ -19,18 +19,35 @@ MOST_ROWS_SHOWN = 200
 _PAPER_FORMATS = {"md": formats.as_markdown, "tex": formats.as_latex}
 
 
+class Picture(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def figure(self) -> Any: ...
+
+    def _repr_html_(self) -> str: ...
+
+
 class Result:
     """Fields are read as attributes or by key; tables come as pandas DataFrames.
 
     A field given as a function is computed when it is first read, so nobody waits for a part
-    that they do not use. `shown` gives the paragraphs and tables that people see. `ok` is false
-    after a failed check.
+    that they do not use. `shown` gives the paragraphs and tables that people see, and `plots` the
+    pictures that a notebook shows below them. `ok` is false after a failed check.
     """
 
     def __init__(
-        self, fields: Mapping[str, Any], shown: Callable[[], Sequence[Block]], ok: bool = True
+        self,
+        fields: Mapping[str, Any],
+        shown: Callable[[], Sequence[Block]],
+        ok: bool = True,
+        plots: Callable[[], Sequence[Picture]] = tuple,
     ) -> None:
-        self._fields, self._shown, self.ok = dict(fields), shown, ok
+        self._fields, self._shown, self._plots, self.ok = dict(fields), shown, plots, ok
+
+    def figures(self) -> dict[str, Any]:
+        """Each plot as a new matplotlib Figure, by name."""
+        return {plot.name: plot.figure() for plot in self._plots()}
 
     def field(self, name: str) -> Any:
         """A field as mptgen holds it, with tables as `Table`."""
@@ -47,7 +64,7 @@ class Result:
         return self[name]
 
     def __dir__(self) -> list[str]:
-        return [*self._fields, "ok", "save", "to_json"]
+        return [*self._fields, "figures", "ok", "save", "to_json"]
 
     def blocks(self) -> list[Block]:
         return [_shortened(block) if isinstance(block, Table) else block for block in self._shown()]
@@ -56,12 +73,13 @@ class Result:
         return "\n\n".join(b if isinstance(b, str) else formats.as_text(b) for b in self.blocks())
 
     def _repr_html_(self) -> str:
-        return "\n".join(
+        blocks = [
             f'<pre style="white-space:pre-wrap">{html.escape(block)}</pre>'
             if isinstance(block, str)
             else formats.as_html(block)
             for block in self.blocks()
-        )
+        ]
+        return "\n".join([*blocks, *(plot._repr_html_() for plot in self._plots())])
 
     def to_json(self) -> str:
         """Strict JSON, with null for what is undefined."""

@@ -1,0 +1,129 @@
+"""The look that all plots share, and a plot as a file or a part of a page."""
+
+import base64
+import html
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib import cycler
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+
+from mptgen import files
+from mptgen.errors import refusal
+from mptgen.output.images import FORMATS, image_bytes, in_font, styled
+
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+"""Okabe and Ito's colours, which stay apart in every common kind of colour blindness."""
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+SEQUENTIAL = "cividis"
+INK, GREY, FAINT = "#222222", "#666666", "#E4E4E4"
+
+_FONT = "DejaVu Sans"
+_STYLE = {
+    "font.family": _FONT,
+    "font.size": 9,
+    # No label is ever mathematics, so a logarithmic axis needs a plain tick formatter.
+    "text.parse_math": False,
+    "text.color": INK,
+    "figure.titlesize": 11,
+    "figure.labelsize": 9,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.edgecolor": GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "grid.color": FAINT,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "image.cmap": SEQUENTIAL,
+}
+_CHARACTERS_PER_INCH = 11
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """A figure that is drawn when it is wanted. `name` is the stem of its file."""
+
+    name: str
+    caption: str
+    draw: Callable[[], Figure]
+
+    def figure(self) -> Figure:
+        with styled(_STYLE):
+            return self.draw()
+
+    def save(self, path: Path) -> None:
+        """Write a PNG, SVG or PDF file, as its suffix says."""
+        image_format = path.suffix.lower().lstrip(".")
+        if image_format not in FORMATS:
+            cause = "this name does not say what kind of picture to write."
+            raise refusal(str(path), cause, "End it in .png, .svg or .pdf.")
+        with files.writing(path) as scratch:
+            scratch.write_bytes(image_bytes(self.draw, image_format, _STYLE))
+
+    def _repr_html_(self) -> str:
+        svg = base64.b64encode(image_bytes(self.draw, "svg", _STYLE)).decode()
+        caption = html.escape(self.caption)
+        return (
+            f'<figure><img style="max-width:100%" alt="{html.escape(self.name)}" '
+            f'src="data:image/svg+xml;base64,{svg}"><figcaption>{caption}</figcaption></figure>'
+        )
+
+
+def save_plots(plots: Sequence[Plot], folder: Path, image_format: str) -> list[Path]:
+    """Write every plot into `folder`, or none if a file there may not be replaced."""
+    paths = [folder / f"{plot.name}.{image_format}" for plot in plots]
+    for path in paths:
+        files.require_replaceable(path)
+    for plot, path in zip(plots, paths, strict=True):
+        plot.save(path)
+    return paths
+
+
+def new_figure(
+    title: str,
+    panels: int = 1,
+    *,
+    simulated: bool,
+    columns: int = 4,
+    panel_size: tuple[float, float] = (2.2, 2.2),
+    margins: tuple[float, float] = (0.6, 0.4),
+    sharey: bool = False,
+) -> tuple[Figure, list[Axes]]:
+    """A titled grid of panels, stamped if the data are simulated. Call it in a `Plot.draw`.
+
+    Sizes are widths and heights in inches. `margins` is the room for labels around the grid.
+    """
+    rows = -(-panels // columns)
+    columns = -(-panels // rows)
+    width = max(columns * panel_size[0] + margins[0], 4.5)
+    heading = label(title, int(width * _CHARACTERS_PER_INCH), lines=3)
+    if simulated:
+        heading = f"SIMULATED DATA\n{heading}"
+    height = rows * panel_size[1] + margins[1] + 0.2 * len(heading.splitlines())
+    figure = Figure(figsize=(width, height), layout="constrained")
+    figure.suptitle(heading, color=PALETTE[5] if simulated else INK)
+    axes: list[Axes] = []
+    for index in range(panels):
+        first = axes[0] if sharey and axes else None
+        axes.append(figure.add_subplot(rows, columns, index + 1, sharey=first))
+        axes[-1].tick_params(labelleft=not sharey or index % columns == 0)
+    return figure, axes
+
+
+def label(text: str, width: int = 28, lines: int = 2) -> str:
+    """A user's text in glyphs that the font has, wrapped. A long one loses its middle."""
+    text = in_font(text, FontProperties(family=[_FONT]))
+    wrapped = textwrap.wrap(text, width)
+    if len(wrapped) > lines:
+        tail = width // 2
+        wrapped[lines - 1 :] = [f"{wrapped[lines - 1][: width - tail - 1]}…{text[-tail:]}"]
+    return "\n".join(wrapped)
