@@ -1,7 +1,7 @@
 """The analyses that a study plans. Their parameters can be checked only against a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -122,3 +122,12 @@ def _comparison(
     return Comparison(
         **common, factor=factor.name, within=factor.within, pairs=tuple(pairs or every)
     )
+
+
+def narrowed(analysis: Analysis, by: tuple[str, ...], where: Mapping[str, str]) -> Analysis | None:
+    """With `by`, if any, in place of its own and `where` added. None if it conflicts with them."""
+    if isinstance(analysis, Comparison) and analysis.factor in (*by, *where):
+        return None
+    if any(analysis.where.get(name, level) != level for name, level in where.items()):
+        return None
+    return replace(analysis, by=by or analysis.by, where={**analysis.where, **where})
