@@ -29,6 +29,8 @@ from mptgen.errors import Problems, refusal, suggest
 from mptgen.fitting.screening import screen
 from mptgen.runtime.changes import Changes
 from mptgen.runtime.model import CompiledModel
+from mptgen.runtime.signature import Signature
+from mptgen.stats.selection import with_outputs
 from mptgen.stats.simulation import Plan
 from mptgen.yaml_source import read_yaml
 
@@ -61,15 +63,18 @@ class Planning:
         per = tuple(dict(base.per + own.per).items())
         return Changes(base.restrict + own.restrict, per, base.derived, own.patterns)
 
-    def plans(self, references: Sequence[ModelReference]) -> list[Plan]:
+    def model(self, reference: ModelReference) -> CompiledModel:
+        return compiled_model(reference, self.changes(reference))
+
+    def plans(self, models: Sequence[CompiledModel]) -> list[Plan]:
         """The same design under each of the models."""
-        models = [compiled_model(reference, self.changes(reference)) for reference in references]
         noise = self._checked_noise(models)
         asks = self._asks(models)
         known = list(dict.fromkeys(name for model in models for name in model.parameters))
+        columns = tuple(dict.fromkeys(c for model in models for c in model.signature.columns))
         plans = []
         for model in models:
-            design = self._design(model, asks)
+            design = self._design(model, replace(model.signature, columns=columns), asks)
             plans.append(Plan(model, design, values_of(self.values, model, design, known), noise))
         return plans
 
@@ -86,11 +91,7 @@ class Planning:
                 kind == "ratings" and models[0].signature.endorsements
             )
             raise refusal(option, f"{name} predicts {kind}.", f"Leave {option} out{hint}.")
-        noise = DEFAULT_NOISE if self.noise is None else self.noise
-        if not 0 <= noise < 1:
-            remedy = "Give it as a share of the scale: 0.05 is 5 points of 100."
-            raise refusal("--noise", f"{noise} is not from 0 to below 1.", remedy)
-        return noise
+        return checked_noise(DEFAULT_NOISE if self.noise is None else self.noise)
 
     def _asks(self, models: Sequence[CompiledModel]) -> tuple[str, ...]:
         """Without a study: the outputs named, or else all that the models share."""
@@ -107,29 +108,30 @@ class Planning:
             raise refusal("--outputs", f"{name!r} is not a shared output.", suggest(name, common))
         return tuple(parts)
 
-    def _design(self, model: CompiledModel, asks: tuple[str, ...]) -> Dataset:
-        signature = model.signature
+    def _design(self, model: CompiledModel, signature: Signature, asks: tuple[str, ...]) -> Dataset:
         if self.participants is not None and not (
             isinstance(self.participants, int | np.integer) and self.participants >= 1
         ):
             cause = f"{self.participants!r} is no number of participants."
             raise refusal("--participants", cause, "Give 1 or more.")
         if self.study is None:
-            design = self._crossed(model, asks)
+            design = self._crossed(signature, asks)
         elif self.task or self.outputs:
             cause = f"{self.study.name} has its own design."
             raise refusal("--task" if self.task else "--outputs", cause, "Leave this option out.")
         else:
             design = self.study.skeleton(signature, self.participants)
+            if signature.kind == "ratings":
+                design = with_outputs(design, tuple(n for n in asks if n in design.outputs))
         if signature.kind == "counts":
             totals = np.tile(trials_of(self.trials, signature), (len(design), 1))
             design = replace(design, outputs=model.outputs, values=totals)
         screen(model, design.take(design.participant.codes == 0))
         return design
 
-    def _crossed(self, model: CompiledModel, asks: tuple[str, ...]) -> Dataset:
+    def _crossed(self, model: Signature, asks: tuple[str, ...]) -> Dataset:
         conditions = conditions_of(self.task)
-        for column in (name for name in model.signature.columns if name not in conditions):
+        for column in (name for name in model.columns if name not in conditions):
             remedy = f"Give its levels with --task {column}=A,B, or a design with --study."
             raise refusal("--task", f"{model.name} reads a column {column!r}.", remedy)
         if math.prod(map(len, conditions.values())) > MOST_COMBINATIONS:
@@ -138,7 +140,7 @@ class Planning:
         levels = [dict(zip(conditions, row, strict=True)) for row in product(*conditions.values())]
         people = self.participants or DEFAULT_PARTICIPANTS
         design = Design((Group(people, {}),), tuple(Task(row, asks) for row in levels), ())
-        return design.skeleton(model.signature, Roles(task=tuple(conditions)), "the plan", people)
+        return design.skeleton(model, Roles(task=tuple(conditions)), "the plan", people)
 
 
 def models_and_study(
@@ -146,7 +148,7 @@ def models_and_study(
 ) -> tuple[list[ModelReference], Study | None]:
     """The first argument may be the study. With no model, that of the study's analyses."""
     models = list(arguments)
-    if study is None and models and _is_study(models[0]):
+    if study is None and models and is_study(models[0]):
         study = models.pop(0)
     loaded = None if study is None else load_study(study)
     if models:
@@ -154,6 +156,13 @@ def models_and_study(
     if loaded is None:
         raise refusal("MODEL", "no model is named.", "Name a model or a study.")
     return [_own_model(loaded)], loaded
+
+
+def checked_noise(noise: float) -> float:
+    if not 0 <= noise < 1:
+        remedy = "Give it as a share of the scale: 0.05 is 5 points of 100."
+        raise refusal("--noise", f"{noise} is not from 0 to below 1.", remedy)
+    return noise
 
 
 def describe_plan(plan: Plan) -> str:
@@ -172,7 +181,7 @@ def describe_trials(plan: Plan, totals: Sequence[float]) -> str:
     return ",".join(f"{tree}={totals[place(own[0])]:.0f}" for tree, own in trees.items())
 
 
-def _is_study(reference: ModelReference) -> bool:
+def is_study(reference: ModelReference) -> bool:
     """A name that a model and a study share means the model."""
     if reference in shipped.names_in(shipped.TREES):
         return False

@@ -54,7 +54,7 @@ def simulate(
     planning = Planning(
         chosen, participants, task, outputs, trials, noise, values, restrict, per, patterns
     )
-    (plan,) = planning.plans(references)
+    (plan,) = planning.plans([planning.model(references[0])])
     rng = np.random.default_rng(seed)
     theta = plan.parameters(rng)
     data, roles = plan.answers(theta, rng), chosen.roles if chosen else Roles()

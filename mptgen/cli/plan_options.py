@@ -26,3 +26,6 @@ Values = Annotated[
         "name for one condition. May be repeated."
     ),
 ]
+Criterion = Annotated[
+    str, Option(help="What decides between models: aic, bic, fia (counts) or sse (ratings).")
+]

@@ -71,8 +71,8 @@ def _limits(
     ends = np.full((2, len(design), len(model.parameters)), np.nan)
     for value in sorted(values, key=lambda value: len(value.where)):
         rows = np.ones(len(design), bool)
-        for column, level in value.where.items():
-            rows &= design.factors[column].codes == design.factors[column].levels.index(level)
+        for factor, level in value.where.items():
+            rows &= design.factors[factor].codes == design.factors[factor].levels.index(level)
         if not rows.any():
             cause = f"no task is {' and '.join(value.where.values())} at once."
             raise refusal("--values", cause, "Name a condition that the design has.")

@@ -1,0 +1,119 @@
+"""`mptgen compare`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mptgen.api._candidates import (
+    Candidate,
+    Equal,
+    distinctly_named,
+    each_restriction,
+    listed_models,
+    on_the_same_answers,
+)
+from mptgen.api._changes import ModelReference, Per, Restrict
+from mptgen.api._comparison_result import comparison_result
+from mptgen.api._plan import Planning, checked_noise, is_study
+from mptgen.datasets.dataset import Dataset
+from mptgen.datasets.reader import Source, holds_patterns, load_sheet, read_data
+from mptgen.datasets.roles import Roles
+from mptgen.datasets.sheet import Sheet
+from mptgen.datasets.study import Study, load_study
+from mptgen.errors import refusal
+from mptgen.fitting.fit import fit_dataset
+from mptgen.fitting.workers import Workers
+from mptgen.output.result import Result
+from mptgen.stats.selection import Selection, checked_criterion
+from mptgen.stats.uncertainty import Settings
+
+
+def compare(
+    data: Source,
+    *models: ModelReference | Sequence[ModelReference],
+    restrict: Restrict = None,
+    equal: Equal = None,
+    assume: Restrict = None,
+    per: Per = None,
+    patterns: bool = False,
+    study: str | Path | None = None,
+    criterion: str = "aic",
+    noise: float | None = None,
+    bootstrap: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **roles: Any,
+) -> Result:
+    """Compare models on the same counts or ratings, and test those that lie within others.
+
+    `data` is a file, a DataFrame or a study. Each of `restrict` adds a restricted variant of the
+    first model, and each of `equal` one whose named parameters are equal across conditions.
+    `assume` and `per` change all the models. The result has the DataFrames `models`,
+    `participants`, `tests` and `participant_tests`.
+    """
+    workers, reading = Workers(jobs, scheduler), Roles.of(**roles)
+    Settings(bootstrap=bootstrap or 0)
+    chosen = _study(data, study, reading)
+    if chosen:
+        reading = chosen.roles
+    sheet = chosen.sheet if chosen else load_sheet(data, reading)
+    planning = Planning(chosen, restrict=assume, per=per, patterns=patterns)
+    candidates = [
+        _candidate(reference, planning, sheet, reading) for reference in listed_models(models)
+    ]
+    for first in candidates[:1]:
+        candidates += [first.restricted(each) for each in each_restriction(restrict)]
+        shared = [equal] if isinstance(equal, str) else equal or ()
+        candidates += [first.restricted(equal=each) for each in shared]
+    if len(candidates) < 2:
+        remedy = 'Name two models, or one and a variant of it: --restrict "a = b" or --equal a.'
+        raise refusal("MODEL", "there is nothing to compare.", remedy)
+    candidates = distinctly_named(candidates)
+    datasets = on_the_same_answers(candidates, _read(candidates, sheet, reading, chosen))
+    criterion = checked_criterion(criterion, datasets[0].kind)
+    if noise is not None:
+        if datasets[0].kind == "counts":
+            raise refusal("--noise", "these models predict counts.", "Leave --noise out.")
+        checked_noise(noise)
+    fits = [fit_dataset(c.model, own, workers) for c, own in zip(candidates, datasets, strict=True)]
+    return comparison_result(candidates, Selection(fits, noise, seed), criterion, bootstrap, seed)
+
+
+def _study(data: Any, study: str | Path | None, roles: Roles) -> Study | None:
+    is_path = isinstance(data, str | Path)
+    if study is None and not (is_path and is_study(data)):
+        return None
+    if roles != Roles():
+        raise refusal("--study", "a study says how to read its data.", "Leave those options out.")
+    if not is_path:
+        raise refusal("study", "a study reads its data from a file.", "Give the file's path.")
+    chosen = load_study(data) if study is None else load_study(study, Path(data))
+    if not chosen.has_data:
+        remedy = f"Give a data file in its place, with --study {data}."
+        raise refusal(str(data), "this study has no data here.", remedy)
+    return chosen
+
+
+def _candidate(
+    reference: ModelReference, planning: Planning, sheet: Sheet, roles: Roles
+) -> Candidate:
+    """An endorsement tree becomes a model of yes/no patterns if that is what the data are."""
+    plain = Candidate.of(reference, replace(planning.changes(reference), patterns=False))
+    signature = plain.model.signature
+    if signature.kind == "ratings" and (
+        planning.patterns or holds_patterns(sheet, signature, roles)
+    ):
+        return Candidate.of(reference, replace(plain.changes, patterns=True))
+    return plain
+
+
+def _read(
+    candidates: Sequence[Candidate], sheet: Sheet, roles: Roles, study: Study | None
+) -> list[Dataset]:
+    """A column that one model reads tells tasks apart for all, so that all have the same rows."""
+    signatures = [candidate.model.signature for candidate in candidates]
+    columns = tuple(dict.fromkeys(column for each in signatures for column in each.columns))
+    shared = [replace(each, columns=columns) for each in signatures]
+    return [study.read(each) if study else read_data(sheet, each, roles) for each in shared]
