@@ -1,4 +1,4 @@
-"""Keeps users' text as text in LaTeX, Markdown and spreadsheets."""
+"""Keeps users' text as text in LaTeX, Markdown, spreadsheets and terminals."""
 
 import re
 import unicodedata
@@ -59,7 +59,13 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&#$~]", r"\\\g<0>", " ".join(text.split()))
 
 
+def terminal_text(text: str) -> str:
+    """Control characters other than the line break become blanks."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
 def spreadsheet_text(text: str) -> str:
     """Put an apostrophe before a label that a spreadsheet would run as a formula."""
-    formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    text = re.sub(r"\r\n?", "\n", text)  # csv leaves a lone \r unquoted, and it would start a row.
+    formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t")
     return f"'{text}" if formula and not re.fullmatch(r"[+-]\d+(\.\d+)?", text) else text

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from typing import Any, TextIO
 
 from mptgen.labels import Labels
-from mptgen.output.escaping import escape_latex, escape_markdown, spreadsheet_text
-from mptgen.output.table import Table
+from mptgen.output.escaping import escape_latex, escape_markdown, spreadsheet_text, terminal_text
+from mptgen.output.table import Table, plain
 
 UNDEFINED = "-"
+_MOST_FLOATING_ROWS = 35
 _P_COLUMN = re.compile(r"p(_holm|_value)?")
 
 
@@ -43,7 +44,7 @@ def _cells(table: Table) -> tuple[list[list[str]], list[bool]]:
 
 def as_text(table: Table) -> str:
     rows, numeric = _cells(table)
-    rows = [[re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cell) for cell in row] for row in rows]
+    rows = [[terminal_text(cell).replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     lines = [
@@ -53,7 +54,7 @@ def as_text(table: Table) -> str:
         ).rstrip()
         for row in rows
     ]
-    return "\n".join(line for line in [table.title, *lines, *table.notes] if line)
+    return terminal_text("\n".join(filter(None, [table.title, *lines, *table.notes])))
 
 
 def as_markdown(table: Table) -> str:
@@ -66,7 +67,7 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A booktabs table."""
+    """A booktabs table that shrinks to the width of the text. A long one runs over pages."""
     rows, numeric = _cells(table)
     head, *body = [
         " & ".join(
@@ -76,16 +77,27 @@ def as_latex(table: Table) -> str:
         + r" \\"
         for row in rows
     ]
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{escape_latex(table.title)}}}",
-        rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in numeric)}}}",
-        *[r"\toprule", head, r"\midrule", *body, r"\bottomrule"],
-        r"\end{tabular}",
-        *[rf"\par{{\footnotesize {escape_latex(note)}}}" for note in table.notes],
-        r"\end{table}",
-    ]
+    caption = rf"\caption{{{escape_latex(table.title)}}}"
+    columns = "".join("r" if right else "l" for right in numeric)
+    top = [r"\toprule", head, r"\midrule"]
+    notes = [rf"\par{{\footnotesize {escape_latex(note)}\par}}" for note in table.notes]
+    if len(body) > _MOST_FLOATING_ROWS:
+        lines = [
+            r"% Needs \usepackage{booktabs,longtable} and \usepackage[T1]{fontenc}.",
+            r"{\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{longtable}}{{{columns}}}",
+            *[rf"{caption} \\", *top, r"\endfirsthead", *top, r"\endhead", *body, r"\bottomrule"],
+            r"\end{longtable}}",
+            *notes,
+        ]
+    else:
+        lines = [
+            r"% Needs \usepackage{booktabs,graphicx} and \usepackage[T1]{fontenc}.",
+            *[r"\begin{table}", r"\centering", caption, r"\medskip"],
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            *[rf"\begin{{tabular}}{{{columns}}}", *top, *body, r"\bottomrule", r"\end{tabular}}"],
+            *[r"\par\smallskip", *notes, r"\end{table}"],
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -99,7 +111,8 @@ def as_html(table: Table) -> str:
         )
         return f"<tr>{''.join(cells)}</tr>"
 
-    caption = f"<caption>{html.escape(table.title)}</caption>" if table.title else ""
+    title = html.escape(table.title).replace("\n", "<br>")
+    caption = f"<caption>{title}</caption>" if title else ""
     body = "\n".join(line(row, "td") for row in rows[1:])
     notes = "".join(f'<p class="note">{html.escape(note)}</p>' for note in table.notes)
     head = line(rows[0], "th")
@@ -109,20 +122,22 @@ def as_html(table: Table) -> str:
 def write_csv(table: Table, file: TextIO) -> None:
     """Numbers keep all their digits, and an undefined value is an empty cell."""
 
-    def safe(name: str, cells: Any) -> Any:
+    def safe(cells: Any) -> Any:
         if isinstance(cells, Labels):
-            return Labels(cells.codes, tuple(map(spreadsheet_text, cells.levels)))
+            return Labels(cells.codes, tuple(map(_csv_cell, cells.levels)))
         if getattr(cells, "dtype", None) is not None and cells.dtype.kind in "fiub":
             return cells
-        return [
-            spreadsheet_text(format_cell(name, cell))
-            if isinstance(cell, str | Mapping | list | tuple)
-            else cell
-            for cell in cells
-        ]
+        return list(map(_csv_cell, plain(cells)))
 
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(spreadsheet_text, table.columns))
-    guarded = Table({name: safe(name, cells) for name, cells in table.columns.items()})
-    for batch in guarded.batches():
+    for batch in Table({name: safe(cells) for name, cells in table.columns.items()}).batches():
         writer.writerows(zip(*batch, strict=True))
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        value = [f"{key}={item}" for key, item in value.items()]
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return spreadsheet_text(value) if isinstance(value, str) else value

@@ -1,5 +1,6 @@
 """What every command returns: named fields for programs, and a summary for people."""
 
+import contextlib
 import html
 import io
 import itertools
@@ -10,8 +11,9 @@ from pathlib import Path
 from typing import Any, Protocol, TextIO
 
 from mptgen import files
-from mptgen.errors import refusal, suggest
+from mptgen.errors import InputError, refusal, suggest
 from mptgen.output import formats
+from mptgen.output.escaping import terminal_text
 from mptgen.output.table import Table, plain
 
 Block = Table | str
@@ -58,6 +60,9 @@ class Result:
     def __getitem__(self, name: str) -> Any:
         return _with_frames(self.field(name))
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._fields:
             raise AttributeError(f"this result has no field {name!r}")
@@ -66,11 +71,14 @@ class Result:
     def __dir__(self) -> list[str]:
         return [*self._fields, "figures", "ok", "save", "to_json"]
 
-    def blocks(self) -> list[Block]:
-        return [_shortened(block) if isinstance(block, Table) else block for block in self._shown()]
+    def blocks(self, most_rows: int = MOST_ROWS_SHOWN) -> list[Block]:
+        return [_shortened(b, most_rows) if isinstance(b, Table) else b for b in self._shown()]
 
     def __repr__(self) -> str:
-        return "\n\n".join(b if isinstance(b, str) else formats.as_text(b) for b in self.blocks())
+        return "\n\n".join(
+            terminal_text(block) if isinstance(block, str) else formats.as_text(block)
+            for block in self.blocks()
+        )
 
     def _repr_html_(self) -> str:
         blocks = [
@@ -100,18 +108,29 @@ class Result:
             Path(folder) / f"{name}.{table_format}": table
             for name, table in _tables(self._all_fields(), "")
         }
-        for path in tables:
-            files.require_replaceable(path)
-        for path, table in tables.items():
+        wanted = {path: table for path, table in tables.items() if table.columns}
+        for path in wanted:
+            with files.writable(path):
+                files.require_replaceable(path)
+        for path, table in wanted.items():
             with files.writing(path) as scratch, scratch.open("w", -1, "utf-8", newline="") as file:
                 if table_format == "csv":
                     formats.write_csv(table, file)
                 else:
                     file.write(_PAPER_FORMATS[table_format](table))
-        return list(tables)
+        for path in tables.keys() - wanted.keys():
+            _remove_outdated(path)
+        return list(wanted)
 
     def _all_fields(self) -> dict[str, Any]:
         return {name: self.field(name) for name in self._fields}
+
+
+def _remove_outdated(path: Path) -> None:
+    """An earlier run's table, such as its failures, must not pass for a part of this one."""
+    with contextlib.suppress(InputError), files.writable(path):
+        files.require_replaceable(path)
+        path.unlink(missing_ok=True)
 
 
 def _with_frames(value: Any) -> Any:
@@ -120,16 +139,16 @@ def _with_frames(value: Any) -> Any:
     return value.frame() if isinstance(value, Table) else value
 
 
-def _shortened(table: Table) -> Table:
-    if len(table) <= MOST_ROWS_SHOWN:
+def _shortened(table: Table, most_rows: int) -> Table:
+    if len(table) <= most_rows:
         return table
-    note = f"The first {MOST_ROWS_SHOWN} of {len(table):,} rows; --out or --json gives all."
-    return replace(table.head(MOST_ROWS_SHOWN), notes=(note, *table.notes))
+    note = f"The first {most_rows:,} of {len(table):,} rows; --out or --json gives all."
+    return replace(table.head(most_rows), notes=(note, *table.notes))
 
 
 def _tables(fields: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Table]]:
     for name, value in fields.items():
-        if isinstance(value, Table) and value.columns:
+        if isinstance(value, Table):
             yield prefix + name, value
         elif isinstance(value, Mapping):
             yield from _tables(value, f"{prefix}{name}_")
