@@ -1,10 +1,9 @@
 """Analyses' findings as tables, for programs and for people."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from mptgen.datasets.analyses import Analysis, Comparison, Correlation, StudyComparison
 from mptgen.output.table import Table
@@ -14,7 +13,7 @@ from mptgen.stats.analysis_rows import Row
 _COLUMNS = (
     *("test", "parameter", "where", "factor", "levels", "answer", "n", "n_a", "n_b", "mean_a"),
     *("mean_b", "difference", "lower", "upper", "effect", "statistic", "p", "p_holm"),
-    *("undetermined", "left_out"),
+    *("undetermined", "left_out", "infinite"),
 )
 _METHODS = {
     "wilcoxon": "Wilcoxon signed-rank, within participants",
@@ -84,8 +83,9 @@ def shown_tests(done: Done) -> Table | str:
         | {name: row[name] for name in counted}
         for row in tests
     ]
-    family = sum(np.isfinite(row["p"]) for row in tests)
-    head = [f"{_METHODS[tests[0]['test']]}. p_holm adjusts over this table's {family} tests."]
+    family = sum(math.isfinite(row["p"]) for row in tests)
+    over = f"{family} test{'s' * (family != 1)}"
+    head = [f"{_METHODS[tests[0]['test']]}. p_holm adjusts over the {over} of this table."]
     if counted:
         head.append("undetermined counts the estimates left out, and left_out the participants.")
     if any(row.get("infinite") for row in tests):
@@ -103,9 +103,11 @@ def shown_means(means: Table) -> Table:
         cell = cells.setdefault(key, {"where": row["where"], "model": row["model"], "means": {}})
         cell["means"][row["parameter"]] = row["mean"]
     rows = [{"model": cell["model"]} | cell["means"] for cell in cells.values()]
+    infinite = any(row["n"] and row["mean"] is None for row in means.rows())
+    notes = ["Infinite estimates leave no mean; --out and --json give medians."] * infinite
     if any("model" in cell["means"] for cell in cells.values()):
         return means.select("model", "parameter", "where", "mean")
-    return _with_factors(list(cells.values()), rows, means.title, [])
+    return _with_factors(list(cells.values()), rows, means.title, notes)
 
 
 def untested_notes(done: Done) -> list[str]:

@@ -79,8 +79,9 @@ class _CellTests:
         levels = dict.fromkeys(level for pair in pairs for level in pair)
         rows = {level: _select(quantity.data, {factor: level}, self.rows) for level in levels}
         samples = {level: quantity.sample(own) for level, own in rows.items()}
-        for level, sample in samples.items():
-            self._add_mean({factor: level}, sample)
+        if not quantity.shared_across(_column(quantity.data, factor)):
+            for level, sample in samples.items():
+                self._add_mean({factor: level}, sample)
         for a, b in pairs:
             if absent := [level for level in (a, b) if not len(rows[level])]:
                 reason = f"no task has {_text({**self.cell, factor: absent[0]})}"

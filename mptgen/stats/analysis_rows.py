@@ -59,12 +59,14 @@ def correlation_row(sample: Sample, answers: Floats, noise: float, seed: int) ->
     }
 
 
+@np.errstate(invalid="ignore")
 def mean_row(sample: Sample, seed: int) -> Row:
     values = sample.known
     lower, upper = mean_interval(values, None, seed)
     return {
         "n": len(values),
         "mean": _mean(values),
+        "median": np.median(values) if len(values) else np.nan,
         "sd": values.std(ddof=1) if len(values) > 1 and np.isfinite(values).all() else np.nan,
         "lower": lower,
         "upper": upper,
