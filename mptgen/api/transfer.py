@@ -149,6 +149,10 @@ def _runs(study: Study, fit: Fit, left_out: list[Row]) -> list[_Run]:
     if len(data) == len(data.participant.levels):
         cause = "each participant has one task, so there is no other to predict."
         raise refusal(study.name, cause, "Use a study with a factor `within` participants.")
+    if len(fit.failures) >= max(len(data.participant.levels) - 1, 1):
+        reason = f"{fit.model.name} fits too few participants. {failure_notes(fit)[0]}"
+        left_out.append({"model": fit.model.name, "method": None, "reason": reason})
+        return []
     pairs = TaskPairs(data, within, between)
     found = {each.method: each for each in predict_tasks(fit, pairs)}
     for method in ("constant", "individual"):

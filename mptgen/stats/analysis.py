@@ -82,9 +82,10 @@ class _CellTests:
         if not quantity.shared_across(_column(quantity.data, factor)):
             for level, sample in samples.items():
                 self._add_mean({factor: level}, sample)
+        absent = ", ".join(level for level, own in rows.items() if not len(own))
         for a, b in pairs:
-            if absent := [level for level in (a, b) if not len(rows[level])]:
-                reason = f"no task has {_text({**self.cell, factor: absent[0]})}"
+            if not (len(rows[a]) and len(rows[b])):
+                reason = f"no task has {_text({**self.cell, factor: absent})}"
             elif quantity.shared_between(rows[a], rows[b]):
                 reason = f"shared across {factor}, so one estimate stands for the levels compared"
             elif fixed := [level for level in (a, b) if not samples[level].present.any()]:

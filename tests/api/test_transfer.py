@@ -131,3 +131,12 @@ def test_what_does_not_apply_is_explained(cli, write):
     run = cli("transfer", alone, "--model", "eps_mmt")
     assert run.status == 2
     assert "no other participant" in run.err
+
+
+def test_a_model_that_cannot_produce_the_answers_is_left_out(cli, write):
+    study = write("study.yaml", "{data: made.csv, factors: {within: {c: [u, v]}}}")
+    made = ["--patterns", "--task", "c=u,v", "--participants", 3, "--values", "r=.9,a=.5,e=.5"]
+    assert cli("simulate", "mmt", *made, "--out", study.with_name("made.csv")).status == 0
+    result = mptgen.transfer(study, model=["mmt", "mmt_deductive"])
+    assert result.results.model.tolist() == ["mmt"]
+    assert "mmt_deductive fits too few participants" in result.left_out.reason.iloc[-1]
