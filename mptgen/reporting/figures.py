@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from matplotlib import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -15,6 +14,7 @@ from matplotlib.font_manager import FontProperties
 from mptgen import files
 from mptgen.errors import refusal
 from mptgen.output.images import FORMATS, image_bytes, in_font, styled
+from mptgen.progress import track
 
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
 """Okabe and Ito's colours, which stay apart in every common kind of colour blindness."""
@@ -37,7 +37,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "grid.color": FAINT,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
@@ -56,6 +56,10 @@ class Plot:
     caption: str
     draw: Callable[[], Figure]
 
+    def of_simulated_data(self) -> "Plot":
+        """Named so that its file never takes the place of one from real data."""
+        return Plot(f"simulated_{self.name}", f"SIMULATED data. {self.caption}", self.draw)
+
     def figure(self) -> Figure:
         with styled(_STYLE):
             return self.draw()
@@ -69,21 +73,24 @@ class Plot:
         with files.writing(path) as scratch:
             scratch.write_bytes(image_bytes(self.draw, image_format, _STYLE))
 
-    def _repr_html_(self) -> str:
+    def as_html(self) -> str:
+        """An `<img>` element that holds the whole picture."""
         svg = base64.b64encode(image_bytes(self.draw, "svg", _STYLE)).decode()
-        caption = html.escape(self.caption)
-        return (
-            f'<figure><img style="max-width:100%" alt="{html.escape(self.name)}" '
-            f'src="data:image/svg+xml;base64,{svg}"><figcaption>{caption}</figcaption></figure>'
-        )
+        alternative, source = html.escape(self.caption), f"data:image/svg+xml;base64,{svg}"
+        return f'<img style="max-width:100%" alt="{alternative}" src="{source}">'
+
+    def _repr_html_(self) -> str:
+        caption = f"<figcaption>{html.escape(self.caption)}</figcaption>"
+        return f"<figure>{self.as_html()}{caption}</figure>"
 
 
 def save_plots(plots: Sequence[Plot], folder: Path, image_format: str) -> list[Path]:
     """Write every plot into `folder`, or none if a file there may not be replaced."""
     paths = [folder / f"{plot.name}.{image_format}" for plot in plots]
     for path in paths:
-        files.require_replaceable(path)
-    for plot, path in zip(plots, paths, strict=True):
+        with files.writable(path):
+            files.require_replaceable(path)
+    for plot, path in track(zip(plots, paths, strict=True), len(paths), "Drawing"):
         plot.save(path)
     return paths
 
@@ -117,6 +124,14 @@ def new_figure(
         axes.append(figure.add_subplot(rows, columns, index + 1, sharey=first))
         axes[-1].tick_params(labelleft=not sharey or index % columns == 0)
     return figure, axes
+
+
+def add_key(figure: Figure, text: str) -> None:
+    """Say below the panels what the marks mean, so that the file needs no caption."""
+    width, height = figure.get_size_inches()
+    lines = textwrap.wrap(text, int(width * 18))
+    figure.set_size_inches(width, height + 0.12 * len(lines))
+    figure.supxlabel("\n".join(lines), size=7, color=GREY)
 
 
 def label(text: str, width: int = 28, lines: int = 2) -> str:

@@ -1,0 +1,92 @@
+"""`mptgen report`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from mptgen import files
+from mptgen.api import _report_sections as sections
+from mptgen.api._changes import Per, Restrict
+from mptgen.api._fitted_sources import (
+    Models,
+    fitted_sources,
+    model_list,
+    names_a_study,
+    source_name,
+)
+from mptgen.api._inputs import describe
+from mptgen.api._plots import listed
+from mptgen.api._studies import StudyData
+from mptgen.datasets.analyses import StudyComparison
+from mptgen.datasets.reader import Source
+from mptgen.datasets.study import load_study
+from mptgen.errors import refusal
+from mptgen.fitting.workers import Workers
+from mptgen.output.result import Result
+from mptgen.progress import track
+from mptgen.reporting.page import Section, render_page
+
+
+def report(
+    study: Source,
+    *,
+    out: str | Path | None = None,
+    model: Models = (),
+    by: str | Sequence[str] = (),
+    data: StudyData = (),
+    restrict: Restrict = None,
+    per: Per = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **roles: Any,
+) -> Result:
+    """Write one HTML page with a study's fits, plots, tests, diagrams and equations.
+
+    `study` may also be a data file or DataFrame, with `model` and the options of `fit`. `model`
+    adds to a study's models. `out` is by default STUDY_report.html, in the current folder.
+    """
+    path = Path(out or f"{source_name(study)}_report.html")
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise refusal(str(path), "a report is one HTML file.", "End its name in .html.")
+    if seed < 0:
+        raise refusal("--seed", f"{seed} is negative.", "Give 0 or more.")
+    with files.writable(path):
+        files.require_replaceable(path)
+    added, workers = model_list(model), Workers(jobs, scheduler)
+    (source,) = fitted_sources([study], added, _own(study, data), restrict, per, roles, workers)
+    dataset = source.fits[0].data
+    models = track(source.models, len(source.models), "Typesetting the models")
+    page = [
+        sections.data_section(source),
+        sections.fits_section(source, seed),
+        sections.estimates_section(source, seed, listed(by)),
+        sections.tests_section(source, added, data, seed, workers),
+        Section("Models", list(map(sections.model_section, models))),
+        sections.record_section(source, seed),
+    ]
+    title = ": ".join(dict.fromkeys([source.name, *([source.study.title] if source.study else [])]))
+    files.write_text(path, render_page(title, page, dataset.simulated))
+    fields = {
+        "file": str(path),
+        "study": source.name,
+        "models": [fit.model.name for fit in source.fits],
+        "left_out": source.left_out,
+        "simulated": dataset.simulated,
+        "seed": seed,
+        "versions": sections.versions(),
+    }
+    about = [describe(dataset), *(f"Left out: {reason}" for reason in source.left_out)]
+    return Result(fields, lambda: ["\n".join(about), f"Wrote {path}"])
+
+
+def _own(study: Source, data: StudyData) -> list[str]:
+    """`data` without the files of the studies that this one is only tested against."""
+    if isinstance(data, Mapping):
+        data = [f"{name}={file}" for name, file in data.items()]
+    items = list(map(str, [data] if isinstance(data, str | Path) else data))
+    others: tuple[str, ...] = ()
+    if items and names_a_study(study):
+        analyses = load_study(study).analyses
+        others = tuple(f"{Path(a.other).stem}=" for a in analyses if isinstance(a, StudyComparison))
+    return [item for item in items if not item.startswith(others)]
