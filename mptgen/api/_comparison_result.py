@@ -28,7 +28,8 @@ _METHODS = {
     "bootstrap": "bootstrap: χ² does not apply (an order restriction, a boundary, sparse counts or "
     "ratings), so p comes from data drawn from the null's fit.",
     "impossible": "impossible: the null gives probability 0 to something that was observed.",
-    "none": "none: χ² does not apply, and nothing was bootstrapped.",
+    "none": "none: χ² does not apply, and the bootstrap is off or, for a sum on 0 df, knows no "
+    "edge of the null to draw from.",
 }
 
 

@@ -39,13 +39,13 @@ def confusion_plot(names: Sequence[str], shares: Floats, criteria: Sequence[str]
 
 def _parameters(recovery: Recovery, pairs: dict[str, tuple[Floats, Floats]]) -> Figure:
     title = f"Parameter recovery: {recovery.name}"
-    figure, axes = new_figure(title, len(pairs), simulated=True, panel_size=(2.2, 2.4))
+    figure, axes = new_figure(title, len(pairs), simulated=True, panel_size=(2.2, 2.5))
     for panel, (name, (true, found)) in zip(axes, pairs.items(), strict=True):
         _scatter(panel, true, found, recovery.fit.model.ranges[name])
         measures, lost = accuracy(true, found), np.isnan(found).mean()
         facts = [f"r = {measures['correlation']:.2f}"] * bool(np.isfinite(measures["correlation"]))
         facts += [f"RMSE = {measures['rmse']:.3f}"] * bool(np.isfinite(measures["rmse"]))
-        lines = [", ".join(facts), f"{max(lost, 0.01):.0%} undetermined" * bool(lost)]
+        lines = [", ".join(facts), f"{lost:.1%} undetermined" * bool(lost)]
         panel.set_title(label(name, 22, 1), pad=26)
         panel.annotate(
             "\n".join(filter(None, lines)),
@@ -71,7 +71,7 @@ def _scatter(panel: Axes, true: Floats, found: Floats, ends: tuple[float, float]
     step = -(-len(true) // _MOST_POINTS)
     chosen = np.random.default_rng(0).permutation(len(true))[::step]
     x, y = true[chosen], found[chosen]
-    style = {"s": 9, "alpha": 0.6 if len(x) < 400 else 0.3, "linewidths": 0}
+    style = {"s": 9, "alpha": 0.6 if len(x) < 400 else 0.35, "linewidths": 0}
     for marker, colour, points in (
         ("o", PALETTE[0], (y >= low) & (y <= high)),
         ("^", PALETTE[5], y > high),
@@ -80,7 +80,7 @@ def _scatter(panel: Axes, true: Floats, found: Floats, ends: tuple[float, float]
         panel.scatter(x[points], np.clip(y[points], low, high), marker=marker, c=colour, **style)  # type: ignore[arg-type]
     panel.plot([low, high], [low, high], color=GREY, linewidth=0.8)
     margin = 0.04 * (high - low)
-    panel.set(xlim=(low - margin, high + margin), ylim=(low - margin, high + margin), aspect=1)
+    panel.set(xlim=(low - margin, high + margin), ylim=(low - margin, high + margin))
     panel.locator_params(nbins=5)
 
 

@@ -12,6 +12,7 @@ from mptgen.fitting.fit import fit_dataset
 from mptgen.labels import Flags, Floats
 from mptgen.progress import track
 from mptgen.stats.count_measures import g_squared, totals
+from mptgen.stats.least_favourable import edge_predictions
 from mptgen.stats.rating_noise import residual_noise
 from mptgen.stats.resampling import bootstrap_p, draw_counts, replicated
 from mptgen.stats.selection import SAME_LOSS, Selection, with_outputs
@@ -89,11 +90,16 @@ class RatioTest:
             p, method = 0.0, "impossible"
         elif self._well_filled() and self.chi2_applies()[self.judged].all():
             p, method = float(chi2_p(statistic, df)), "chi2"
-        elif self.draws and self.judged.any():
-            p, method = self._summed_bootstrap(statistic), "bootstrap"
+        elif self.draws and self.judged.any() and (means := self._null_means(df)) is not None:
+            p, method = self._summed_bootstrap(statistic, means), "bootstrap"
         else:
             p, method = np.nan, "none"
         return {"statistic": statistic, "df": df, "p": p, "method": method}
+
+    def _null_means(self, df: float) -> Floats | None:
+        """What to draw a sum from. A null as wide as the full model is all edge, and needs one."""
+        edge = edge_predictions(self.null, self.full.model)
+        return self.null.predictions if edge is None and df > 0 else edge
 
     def _well_filled(self) -> bool:
         if self.null.data.kind == "ratings":
@@ -109,10 +115,10 @@ class RatioTest:
         least, answers = SAME_LOSS["ratings"], np.isfinite(self.null.data.values).sum()
         return answers * np.maximum(np.log(np.maximum(null, least) / np.maximum(full, least)), 0)
 
-    def _summed_bootstrap(self, observed: float) -> float:
+    def _summed_bootstrap(self, observed: float, means: Floats) -> float:
         """Besag and Clifford's sequential rule, with the whole sample as one draw."""
         rows = self.judged[self.null.data.participant.codes]
-        data, draw = self.null.data.take(rows), self._drawer(rows)
+        data, draw = self.null.data.take(rows), self._drawer(rows, means[rows])
         step = int(np.clip(_NUMBERS_AT_ONCE // data.values.size, 1, _FIRST_DRAWS))
         starts, reached = range(0, self.draws, step), np.empty(0, bool)
         for start in track(starts, len(starts), "Bootstrapping the summed test"):
@@ -123,10 +129,9 @@ class RatioTest:
                 return float(_ENOUGH / (np.flatnonzero(reached)[_ENOUGH - 1] + 1))
         return float((reached.sum() + 1) / (self.draws + 1))
 
-    def _drawer(self, rows: Flags) -> Callable[[int], Floats]:
-        """A function that draws so many samples from the null's fit."""
+    def _drawer(self, rows: Flags, predicted: Floats) -> Callable[[int], Floats]:
+        """A function that draws so many samples of these rows."""
         rng, null = np.random.default_rng([self.seed, 1]), self.null
-        predicted = null.predictions[rows]
         if null.data.kind == "counts":
             trials = totals(null)[rows]
             return lambda count: draw_counts(

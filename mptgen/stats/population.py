@@ -44,7 +44,7 @@ def draw_parameters(
     missed, in_vain = np.zeros(len(design), bool), 0
     for _ in range(_MOST_DRAWS):
         unit = np.array([draw[cell[rows]] for draw, cell in zip(draws, units, strict=True)])
-        free, share = np.split(unit, [len(model.owners)])
+        free, share = np.split(unit.reshape(len(units), len(rows)), [len(model.owners)])
         wanted = low[rows] + (high - low)[rows] * share.T
         theta[rows], missed[rows] = _impose(model, model.theta(model.spread(free)), wanted)
         if not missed.any():
