@@ -12,6 +12,7 @@ from mptgen.api._changes import ModelReference
 from mptgen.api._comparison_result import comparison_result
 from mptgen.api._count_result import count_result
 from mptgen.api._fitted_sources import FittedModel, FittedSource
+from mptgen.api._identifiability import listed
 from mptgen.api._inputs import describe
 from mptgen.api._plots import plots_of
 from mptgen.api._rating_result import rating_result
@@ -30,6 +31,7 @@ from mptgen.runtime.sources import locate_model
 from mptgen.stats.benchmark import Entry
 from mptgen.stats.rating_measures import rating_measures
 from mptgen.stats.selection import Selection
+from mptgen.stats.structure import unidentified
 from mptgen.stats.uncertainty import Settings
 from mptgen.symbolic.derive import derive_model
 
@@ -71,8 +73,13 @@ def fits_section(source: FittedSource, seed: int) -> Section:
 def estimates_section(source: FittedSource, seed: int, by: Sequence[str]) -> Section:
     sections = []
     for model in source.models:
-        if model.featured or model.fit.data.kind == "counts":
-            plots = plots_of(replace(source, models=[model]), "parameters", by)
+        if (
+            model.featured
+            or model.fit.data.kind == "counts"
+            or _is_planned(source, model.candidate.reference)
+        ):
+            alone = replace(source, models=[replace(model, featured=True)])
+            plots = plots_of(alone, "parameters", by)
             title = _marked(model.fit.model.name, model.fit)
             sections.append(Section(title, [*_fit_blocks(model.fit, seed), *plots]))
     return Section("Estimates", sections)
@@ -88,9 +95,8 @@ def tests_section(
     """The planned analyses, and the same again for each model that the user added."""
     if not (source.study and source.study.analyses):
         return Section("Tests", ["None are planned. A study file lists them under `analyses`."])
-    planned = {Path(analysis.model).stem for analysis in source.study.analyses}
     sections = []
-    for model in [None, *(model for model in added if Path(model).stem not in planned)]:
+    for model in [None, *(model for model in added if not _is_planned(source, model))]:
         title = "Planned analyses" + (f", run on {Path(model).stem}" if model else "")
         try:
             result = analyze(
@@ -112,7 +118,7 @@ def model_section(model: FittedModel) -> Section:
     """Identifiability is that of the outputs which the data hold."""
     reference, changes, data = model.candidate.reference, model.candidate.changes, model.fit.data
     derived = derive_model(locate_model(reference), changes)
-    restrict = [line for line, _ in changes.restrict]
+    restrict = "\n".join(line for line, _ in changes.restrict)
     checked = check(reference, restrict, changes.patterns, data.outputs)
     _, *findings = checked.blocks()  # The first holds the equations, which are typeset here.
     parts: list[Part] = [f"Source: {derived.spec.source}"] if derived.spec.source else []
@@ -121,15 +127,10 @@ def model_section(model: FittedModel) -> Section:
     if svg := diagram_svg(derived):
         parts.append(Typeset(svg))
     parts.append(Typeset(equations_html(derived)))
-    parts += [
-        f"{name} has one value per {' and '.join(['participant', *columns])}."
-        for name, columns in model.fit.model.per.items()
-        if columns is not None
-    ]
     if len(data.outputs) < len(derived.outputs):
         parts.append(f"What follows holds for the outputs in the data: {', '.join(data.outputs)}.")
     title = ": ".join(filter(None, [derived.name, derived.spec.title]))
-    return Section(title, [*parts, *findings])
+    return Section(title, [*parts, *findings, *_across_tasks(model.fit)])
 
 
 def versions() -> dict[str, str]:
@@ -144,6 +145,27 @@ def record_section(source: FittedSource, seed: int) -> Section:
         with path.open("rb") as file:
             facts["SHA-256 of the data"] = hashlib.file_digest(file, "sha256").hexdigest()
     return Section("Versions and seed", [facts])
+
+
+def _is_planned(source: FittedSource, model: ModelReference) -> bool:
+    analyses = source.study.analyses if source.study else ()
+    return any(Path(analysis.model).stem == Path(model).stem for analysis in analyses)
+
+
+def _across_tasks(fit: Fit) -> list[str]:
+    """`check` looks at one task, and tasks that share parameters can determine more."""
+    shared: dict[str, list[str]] = {}
+    for name, columns in fit.model.per.items():
+        if columns is not None:
+            shared.setdefault(" and ".join(["participant", *columns]), []).append(name)
+    if not shared:
+        return []
+    lines = [f"One value per {unit}: {listed(names)}." for unit, names in shared.items()]
+    hidden = unidentified(fit)
+    verdict = (
+        f"leave these unidentified: {listed(hidden)}" if hidden else "identify every parameter"
+    )
+    return ["\n".join([*lines, f"Taken together, the tasks of this design {verdict}."])]
 
 
 def _comparison_blocks(source: FittedSource, seed: int) -> list[Block]:

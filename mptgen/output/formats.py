@@ -11,7 +11,7 @@ from mptgen.output.escaping import escape_latex, escape_markdown, spreadsheet_te
 from mptgen.output.table import Table, plain
 
 UNDEFINED = "-"
-_MOST_FLOATING_ROWS = 35
+_ROWS_PER_PAGE = 35
 _P_COLUMN = re.compile(r"p(_holm|_value)?")
 
 
@@ -77,26 +77,22 @@ def as_latex(table: Table) -> str:
         + r" \\"
         for row in rows
     ]
-    caption = rf"\caption{{{escape_latex(table.title)}}}"
-    columns = "".join("r" if right else "l" for right in numeric)
-    top = [r"\toprule", head, r"\midrule"]
-    notes = [rf"\par{{\footnotesize {escape_latex(note)}\par}}" for note in table.notes]
-    if len(body) > _MOST_FLOATING_ROWS:
-        lines = [
-            r"% Needs \usepackage{booktabs,longtable} and \usepackage[T1]{fontenc}.",
-            r"{\footnotesize\setlength{\tabcolsep}{3pt}",
-            rf"\begin{{longtable}}{{{columns}}}",
-            *[rf"{caption} \\", *top, r"\endfirsthead", *top, r"\endhead", *body, r"\bottomrule"],
-            r"\end{longtable}}",
-            *notes,
-        ]
-    else:
-        lines = [
-            r"% Needs \usepackage{booktabs,graphicx} and \usepackage[T1]{fontenc}.",
-            *[r"\begin{table}", r"\centering", caption, r"\medskip"],
+    title, columns = escape_latex(table.title), "".join("r" if right else "l" for right in numeric)
+    notes = [rf"{{\footnotesize {escape_latex(note)}\par}}" for note in table.notes]
+    lines = [r"% Needs \usepackage{booktabs,graphicx} and \usepackage[T1]{fontenc}."]
+    for start in range(0, max(len(body), 1), _ROWS_PER_PAGE):
+        last = start + _ROWS_PER_PAGE >= len(body)
+        lines += [
+            r"\begin{table}",
+            r"\centering",
+            rf"{{}}{title} (continued)\par" if start else rf"\caption{{{title}}}",
+            r"\medskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            *[rf"\begin{{tabular}}{{{columns}}}", *top, *body, r"\bottomrule", r"\end{tabular}}"],
-            *[r"\par\smallskip", *notes, r"\end{table}"],
+            rf"\begin{{tabular}}{{{columns}}}",
+            *[r"\toprule", head, r"\midrule", *body[start : start + _ROWS_PER_PAGE]],
+            r"\bottomrule",
+            r"\end{tabular}}\par\smallskip",
+            *([*notes, r"\end{table}"] if last else [r"\end{table}", r"\clearpage"]),
         ]
     return "\n".join(lines) + "\n"
 

@@ -100,30 +100,48 @@ class Result:
         file.write("\n")
 
     def save(self, folder: str | Path, table_format: str = "csv") -> list[Path]:
-        """Write each table to `folder` as `csv`, `md` (Markdown) or `tex` (booktabs)."""
+        """Write each table to `folder` as `csv`, `md` (Markdown) or `tex` (booktabs).
+
+        The last two also get a file `overview`, with the shorter tables that people are shown.
+        """
         if table_format not in (known := ["csv", *_PAPER_FORMATS]):
             cause = f"{table_format!r} is not a table format."
             raise refusal("--table-format", cause, suggest(table_format, known))
-        tables = {
-            Path(folder) / f"{name}.{table_format}": table
+        contents = {
+            name: [replace(table, title=table.title or name)] if table.columns else []
             for name, table in _tables(self._all_fields(), "")
         }
-        wanted = {path: table for path, table in tables.items() if table.columns}
+        if table_format != "csv":
+            contents["overview"] = [b for b in self._shown() if isinstance(b, Table) and b.columns]
+        paths = {name: Path(folder) / f"{name}.{table_format}" for name in contents}
+        wanted = [path for name, path in paths.items() if contents[name]]
         for path in wanted:
             with files.writable(path):
                 files.require_replaceable(path)
-        for path, table in wanted.items():
-            with files.writing(path) as scratch, scratch.open("w", -1, "utf-8", newline="") as file:
-                if table_format == "csv":
-                    formats.write_csv(table, file)
-                else:
-                    file.write(_PAPER_FORMATS[table_format](table))
-        for path in tables.keys() - wanted.keys():
-            _remove_outdated(path)
-        return list(wanted)
+        for name, path in paths.items():
+            if contents[name]:
+                _write_tables(path, list(map(self._marked, contents[name])), table_format)
+            else:
+                _remove_outdated(path)
+        return wanted
+
+    def _marked(self, table: Table) -> Table:
+        """In a file of its own, a table has no heading above it that says what the data are."""
+        simulated = "simulated" in self and self.field("simulated")
+        if simulated and "SIMULATED" not in table.title:
+            return replace(table, title=f"{table.title} (SIMULATED data)".strip())
+        return table
 
     def _all_fields(self) -> dict[str, Any]:
         return {name: self.field(name) for name in self._fields}
+
+
+def _write_tables(path: Path, tables: Sequence[Table], table_format: str) -> None:
+    with files.writing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        if table_format == "csv":
+            formats.write_csv(tables[0], file)
+        else:
+            file.write("\n".join(map(_PAPER_FORMATS[table_format], tables)))
 
 
 def _remove_outdated(path: Path) -> None:

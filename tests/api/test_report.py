@@ -99,6 +99,15 @@ def test_counts_are_fitted_and_compared(cli, tmp_path, write, monkeypatch):
     assert "Likelihood-ratio tests" in page.texts and "None are planned" in page.text
 
 
+def test_shared_parameters_count_towards_identifiability(tmp_path, write):
+    rows = "1,low,70,30,10,90\n1,high,90,10,40,60\n"
+    data = write("d.csv", f"id,bias,hit,miss,false_alarm,correct_rejection\n{rows}")
+    options = {"model": "two_high_threshold", "task": "bias", "per": "Do,Dn="}
+    mptgen.report(data, out=tmp_path / "r.html", **options)
+    text = Page(tmp_path / "r.html").text
+    assert "One value per participant: Do, Dn." in text and "identify every parameter" in text
+
+
 def test_labels_stay_text_and_the_page_is_the_same_each_time(own_study, tmp_path):
     path = tmp_path / "r.html"
     mptgen.report(own_study, out=path)

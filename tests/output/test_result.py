@@ -54,8 +54,15 @@ def test_a_notebook_gets_escaped_text_and_tables():
 @pytest.mark.parametrize("suffix", ["csv", "md", "tex"])
 def test_save_writes_each_table(tmp_path, suffix):
     paths = result(a=TABLE, pooled={"b": TABLE}, n=1, none=Table({})).save(tmp_path, suffix)
-    assert [path.name for path in paths] == [f"a.{suffix}", f"pooled_b.{suffix}"]
+    stems = ["a", "pooled_b"] + ["overview"] * (suffix != "csv")
+    assert [path.name for path in paths] == [f"{stem}.{suffix}" for stem in stems]
     assert all("007" in path.read_text() for path in paths)
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+def test_tables_for_a_paper_say_if_the_data_are_simulated(tmp_path, simulated):
+    paths = result(a=TABLE, simulated=simulated).save(tmp_path, "tex")
+    assert ["SIMULATED" in path.read_text() for path in paths] == [simulated] * 2
 
 
 def test_save_writes_nothing_if_one_file_is_foreign(tmp_path, write):
