@@ -22,13 +22,19 @@ _ORDER = {"ratings": "rmse", "counts": "aic"}
 _KEY = f"{spread.KEY} At the right: the participants for whom the measure is defined."
 
 
+def model_heading(fit: Fit) -> str:
+    """A model that rules out some people's answers must not look good on the rest alone."""
+    unfitted = len(np.unique(fit.data.participant.codes[~np.isfinite(fit.loss)]))
+    return fit.model.name + f" ({unfitted:,} not fitted)" * bool(unfitted)
+
+
 def fit_plot(study: str, fits: Sequence[Fit]) -> Plot:
     """The models that were fitted to one study, best first."""
     kind, simulated = fits[0].data.kind, fits[0].data.simulated
 
     def draw() -> Figure:
         measure = rating_measures if kind == "ratings" else count_measures
-        tables = {fit.model.name: [measure(fit)] for fit in fits}
+        tables = {model_heading(fit): [measure(fit)] for fit in fits}
         return _figure(f"{study}: fit per participant", kind, tables, simulated, _KEY)
 
     return Plot(f"{study}_fit", f"Fit of each model to {study}.", draw)
@@ -92,5 +98,7 @@ def _defined(tables: Sequence[Table], measure: str) -> list[Floats]:
     return samples if all(map(len, samples)) else []
 
 
-def _rank(samples: Sequence[Floats]) -> float:
-    return round(np.mean([sample.mean() for sample in samples]), 5) if samples else np.inf
+def _rank(samples: Sequence[Floats]) -> tuple[int, float]:
+    """Models that fit more of the participants come first."""
+    mean = round(np.mean([sample.mean() for sample in samples]), 5) if samples else np.inf
+    return -sum(map(len, samples)), mean

@@ -12,6 +12,7 @@ from matplotlib.ticker import NullFormatter
 from mptgen.fitting.fit import Fit
 from mptgen.labels import Floats, Labels
 from mptgen.reporting.figures import GREY, MARKERS, PALETTE, Plot, add_key, label, new_figure
+from mptgen.reporting.fit_plots import model_heading
 from mptgen.reporting.spread import name_series
 from mptgen.stats.count_measures import totals
 
@@ -53,7 +54,7 @@ def _figure(title: str, fits: Sequence[Fit]) -> Figure:
         else:
             _draw_points(axes, x, y, own, series, answers * len(fits) > _MOST_VECTOR_POINTS)
         axes.axline((0, 0), slope=1, color=GREY, linewidth=0.7, zorder=3)
-        axes.set(title=label(fit.model.name, 24), xlabel=across, yticks=[0, 0.5, 1])
+        axes.set(title=label(model_heading(fit), 24, 3), xlabel=across, yticks=[0, 0.5, 1])
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             axes.set_ylabel(up)
     for axes in panels:

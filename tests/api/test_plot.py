@@ -86,6 +86,16 @@ def test_counts_show_their_measures_and_proportions():
     assert new_items.get_ydata() == pytest.approx((rows.observed / trials).tolist())
 
 
+def test_a_model_that_rules_out_answers_comes_last_and_says_so(write):
+    data = write("d.csv", "id,a,b\n1,9,0\n2,5,4\n")
+    models = [
+        write("never.yaml", "parameters: [x]\ntrees: {t: {x: a, else: b}}\nrestrict: [x = 1]"),
+        write("free.yaml", "parameters: [x]\ntrees: {t: {x: a, else: b}}"),
+    ]
+    figure = only_figure(data, model=models, kind="fit")
+    assert names(figure.axes[0]) == ["free", "never (1 not fitted)"]
+
+
 def test_many_participants_and_levels_are_summarised():
     rng = np.random.default_rng(0)
     data = pd.DataFrame(rng.choice([0.2, 0.7], (3000, 4)), columns=["MP", "AC", "DA", "MT"])
