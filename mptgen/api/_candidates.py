@@ -41,9 +41,7 @@ class Candidate:
             restrict=self.changes.restrict + more.restrict,
             per=tuple(dict(self.changes.per + more.per).items()),
         )
-        words = [
-            Path(place.file).name if place.line else line.strip() for line, place in more.restrict
-        ]
+        words = [place.file if place.line else line.strip() for line, place in more.restrict]
         words += [
             f"{name} per {' and '.join(on)}" if on else f"one {name}" for name, on in more.per
         ]

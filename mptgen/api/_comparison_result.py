@@ -16,17 +16,19 @@ from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.stats import tidy
 from mptgen.stats.count_measures import DEFINITIONS
-from mptgen.stats.likelihood_ratio import RatioTest
+from mptgen.stats.likelihood_ratio import Pair, RatioTest
 from mptgen.stats.pooling import pooled
 from mptgen.stats.resampling import DRAWS
 from mptgen.stats.selection import CRITERIA, Selection
 
 _LOSS = {"counts": "g2", "ratings": "sse"}
-_SUMMED_DRAWS = 199
+_DRAWS_FOR_SEVERAL = 199
 _METHODS = {
     "chi2": "chi2: the χ² law applies.",
     "bootstrap": "bootstrap: χ² does not apply (an order restriction, a boundary, sparse counts or "
     "ratings), so p comes from data drawn from the null's fit.",
+    "normal bootstrap": "normal bootstrap: as χ² does not apply, the sum's mean and spread come "
+    "from data drawn from the null's fit; over so many participants it is close to normal.",
     "impossible": "impossible: the null gives probability 0 to something that was observed.",
     "none": "none: χ² does not apply, and the bootstrap is off or, for a sum on 0 df, knows no "
     "edge of the null to draw from.",
@@ -45,24 +47,28 @@ def comparison_result(
         rows = each.judged[fit.data.participant.codes]
         refits = [fit_dataset(f.model, pooled(f.data.take(rows)), f.workers) for f in each.fits]
         bases["pooled"] = Selection(refits, seed=seed)
+
+    def test(selection: Selection, pair: Pair) -> RatioTest:
+        usual = _DRAWS_FOR_SEVERAL if selection.judged.sum() > 1 else DRAWS
+        return RatioTest(selection, pair, usual if draws is None else draws, seed)
+
     nesting = cache(lambda: nested_pairs(candidates, each))
 
     @cache
     def per_participant() -> list[dict[str, Any]]:
         pairs = nesting()[0] if each.kind == "counts" else []
-        return [RatioTest(each, p, DRAWS if draws is None else draws, seed).each() for p in pairs]
+        return [test(each, pair).each() for pair in pairs]
 
     @cache
     def tests() -> Table:
         rows = []
         for index, pair in enumerate(nesting()[0]):
             for basis, selection in bases.items():
-                usual = _SUMMED_DRAWS if basis == "summed" else DRAWS
-                test = RatioTest(selection, pair, usual if draws is None else draws, seed)
                 if basis == "summed":
-                    found = test.summed()
+                    found = test(selection, pair).summed()
                 else:
-                    own = test.each() if basis == "pooled" else per_participant()[index]
+                    is_pooled = basis == "pooled"
+                    own = test(selection, pair).each() if is_pooled else per_participant()[index]
                     found = {key: column[selection.judged.argmax()] for key, column in own.items()}
                 if basis == "summed" and each.kind == "counts":
                     found["rejected"] = int(np.sum(per_participant()[index]["p"] <= 0.05))

@@ -146,9 +146,13 @@ class Planning:
 def models_and_study(
     arguments: Sequence[ModelReference], study: str | Path | None
 ) -> tuple[list[ModelReference], Study | None]:
-    """The first argument may be the study. With no model, that of the study's analyses."""
+    """The first argument may be the study, if no model has that name.
+
+    With no model, that of the study's analyses.
+    """
     models = list(arguments)
-    if study is None and models and is_study(models[0]):
+    names_model = not models or models[0] in shipped.names_in(shipped.TREES)
+    if study is None and not names_model and is_study(models[0]):
         study = models.pop(0)
     loaded = None if study is None else load_study(study)
     if models:
@@ -181,10 +185,7 @@ def describe_trials(plan: Plan, totals: Sequence[float]) -> str:
     return ",".join(f"{tree}={totals[place(own[0])]:.0f}" for tree, own in trees.items())
 
 
-def is_study(reference: ModelReference) -> bool:
-    """A name that a model and a study share means the model."""
-    if reference in shipped.names_in(shipped.TREES):
-        return False
+def is_study(reference: str | Path) -> bool:
     if reference in shipped.names_in(shipped.DATA):
         return True
     path = Path(reference)

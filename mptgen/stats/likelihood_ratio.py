@@ -1,10 +1,11 @@
 """Tests of a model against one that contains it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import stdtr
 
 from mptgen.datasets.dataset import Dataset
 from mptgen.fitting.estimates import Status
@@ -20,6 +21,7 @@ from mptgen.stats.uncertainty import chi2_p
 
 _ENOUGH = 20
 _FIRST_DRAWS = 25
+_MANY = 200
 _NUMBERS_AT_ONCE = 1_000_000
 _LEAST_EXPECTED = 5
 
@@ -91,7 +93,7 @@ class RatioTest:
         elif self._well_filled() and self.chi2_applies()[self.judged].all():
             p, method = float(chi2_p(statistic, df)), "chi2"
         elif self.draws and self.judged.any() and (means := self._null_means(df)) is not None:
-            p, method = self._summed_bootstrap(statistic, means), "bootstrap"
+            p, method = self._summed_bootstrap(statistic, means)
         else:
             p, method = np.nan, "none"
         return {"statistic": statistic, "df": df, "p": p, "method": method}
@@ -115,19 +117,32 @@ class RatioTest:
         least, answers = SAME_LOSS["ratings"], np.isfinite(self.null.data.values).sum()
         return answers * np.maximum(np.log(np.maximum(null, least) / np.maximum(full, least)), 0)
 
-    def _summed_bootstrap(self, observed: float, means: Floats) -> float:
-        """Besag and Clifford's sequential rule, with the whole sample as one draw."""
+    def _summed_bootstrap(self, observed: float, means: Floats) -> tuple[float, str]:
+        """Besag and Clifford's sequential rule, with the whole sample as one draw.
+
+        A sum over many is close to normal, so a few draws give a prediction interval for it.
+        """
+        if self.judged.sum() >= _MANY:
+            drawn = np.concatenate(list(self._summed_draws(means, _FIRST_DRAWS)))
+            spread = max(drawn.std(ddof=1) * np.sqrt(1 + 1 / len(drawn)), 1e-6)
+            p = stdtr(len(drawn) - 1, (drawn.mean() - observed) / spread)
+            return float(p) if observed else 1.0, "normal bootstrap"
+        reached = np.empty(0, bool)
+        for drawn in self._summed_draws(means, self.draws):
+            reached = np.append(reached, ~(drawn < observed - 1e-6))
+            if reached.sum() >= _ENOUGH:
+                return float(_ENOUGH / (np.flatnonzero(reached)[_ENOUGH - 1] + 1)), "bootstrap"
+        return float((reached.sum() + 1) / (self.draws + 1)), "bootstrap"
+
+    def _summed_draws(self, means: Floats, draws: int) -> Iterator[Floats]:
         rows = self.judged[self.null.data.participant.codes]
         data, draw = self.null.data.take(rows), self._drawer(rows, means[rows])
         step = int(np.clip(_NUMBERS_AT_ONCE // data.values.size, 1, _FIRST_DRAWS))
-        starts, reached = range(0, self.draws, step), np.empty(0, bool)
+        starts = range(0, draws, step)
         for start in track(starts, len(starts), "Bootstrapping the summed test"):
-            count = min(step, self.draws - start)
-            losses = self.refitted(replicated(data, draw(count))).reshape(2, count, -1)
-            reached = np.append(reached, ~(self._combined(losses) < observed - 1e-6))
-            if reached.sum() >= _ENOUGH:
-                return float(_ENOUGH / (np.flatnonzero(reached)[_ENOUGH - 1] + 1))
-        return float((reached.sum() + 1) / (self.draws + 1))
+            count = min(step, draws - start)
+            losses = self.refitted(replicated(data, draw(count)))
+            yield self._combined(losses.reshape(2, count, -1))
 
     def _drawer(self, rows: Flags, predicted: Floats) -> Callable[[int], Floats]:
         """A function that draws so many samples of these rows."""

@@ -1,10 +1,11 @@
 """The power of a likelihood-ratio test on counts, and the number of trials that it needs."""
 
+import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import chdtri, chndtr, chndtrinc
+from scipy.special import chdtri, chndtr, chndtrinc, ndtri
 
 from mptgen.datasets.dataset import Dataset
 from mptgen.fitting.fit import fit_dataset
@@ -20,7 +21,7 @@ MOST_OBSERVATIONS = 1e9
 _REFERENCE_OBSERVATIONS = 1e4
 """The population is fitted at one size, so that the solver's tolerance means the same for all."""
 _NUMBERS_AT_ONCE = 1_000_000
-_STRIDE, _RESOLUTION = 1.3, 1.02
+_RESOLUTION = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,13 +95,17 @@ class PowerAnalysis:
         guess = float(chndtrinc(chdtri(df, self.alpha), df, 1 - power) / self.noncentrality)
         if not self.simulated or guess > most:
             return guess if guess <= most else np.nan
-        low, high, scale = 0.0, np.inf, guess
-        while high > low * _RESOLUTION and high * self.observations > 1:
-            if scale > most:
-                return np.nan
-            low, high = (low, scale) if self.at(scale)[0] >= power else (scale, high)
-            scale = low * _STRIDE if np.isinf(high) else np.sqrt(low * high) or high / _STRIDE
-        return high
+        # The probit of the power grows about as the root of the size. Later steps are shorter, so
+        # that sampling error cannot keep the search going.
+        scale, least = guess, 1 / self.design.values.max()
+        for step in itertools.count():
+            reached = np.clip(self.at(scale)[0], self.alpha * 1.01, 1 - 1e-4)
+            gains = ndtri([power, reached]) - ndtri(self.alpha)
+            factor = np.clip(gains[0] / gains[1], 0.5, 2) ** (2 / max(step - 1, 1))
+            scale = max(scale * factor, least)
+            if scale > most or scale == least or abs(factor - 1) < _RESOLUTION:
+                break
+        return scale if scale <= most else np.nan
 
     def trials(self, scale: float) -> Floats:
         return np.ceil(self.design.values * scale - 1e-9)

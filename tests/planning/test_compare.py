@@ -82,12 +82,14 @@ def test_a_null_on_the_boundary_gets_the_one_sided_p():
     assert test.p == pytest.approx(stats.chi2.sf(test.statistic, 1) / 2, abs=0.015)
 
 
-def test_a_summed_order_test_draws_from_the_edge(coins):
+@pytest.mark.parametrize(("people", "method"), [(20, "bootstrap"), (200, "normal bootstrap")])
+def test_a_summed_order_test_draws_from_the_edge(coins, people, method):
     """With everybody on the edge, the sum is χ² on a binomial number of df."""
-    data = mptgen.simulate(coins, participants=20, trials=500, values="a=.5,b=.5", seed=2).data
+    data = mptgen.simulate(coins, participants=people, trials=500, values="a=.5,b=.5", seed=2).data
     tests = mptgen.compare(data, coins, restrict="a < b", bootstrap=99).tests.set_index("basis")
-    df = np.arange(1, 21)
-    exact = stats.binom.pmf(df, 20, 0.5) @ stats.chi2.sf(tests.statistic["summed"], df)
+    df = np.arange(1, people + 1)
+    exact = stats.binom.pmf(df, people, 0.5) @ stats.chi2.sf(tests.statistic["summed"], df)
+    assert tests.method["summed"] == method
     assert tests.p["summed"] == pytest.approx(exact, abs=0.12)
 
 
@@ -156,6 +158,12 @@ def test_ratings_that_one_model_lacks_are_left_out_for_all():
     result = mptgen.compare(wide, "eps_mmt", "logistic")
     assert result.models.delta_sse.tolist() == [0, 0]
     assert "conjunction" in result.notes[-2]
+
+
+def test_groups_of_participants_are_tested_on_their_pooled_counts():
+    result = mptgen.compare(AGES.assign(id=["1", "2"]), "pair_clustering", task="age", equal="r")
+    pooled = result.tests.set_index("basis").loc["pooled"]
+    assert (pooled.df, pooled.statistic) == (1, pytest.approx(3.766, abs=1e-3))
 
 
 def test_the_command_prints_json_and_writes_tables(cli, tmp_path):

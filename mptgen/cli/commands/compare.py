@@ -35,7 +35,7 @@ def command(
     ] = None,
     bootstrap: Annotated[
         int | None,
-        Option(help="Draws where χ² does not apply (default: 999; 199 for a sum). 0 skips them."),
+        Option(help="Draws where χ² does not apply (999; 199 for several people); 0 skips them."),
     ] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = 1,
