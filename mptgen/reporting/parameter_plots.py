@@ -45,12 +45,14 @@ class _Layout:
 
 
 def parameter_plots(study: str, fit: Fit, grouping: Grouping) -> list[Plot]:
-    """A panel per parameter and derived quantity, on as many pages as it takes."""
+    """A panel per quantity, on as many pages as it takes. With no factor, a row may do."""
     layout, names = _lay_out(fit.data, grouping), fit.model.quantities
     if not layout.cells:
         return []
     tall = max(1, _ROWS_PER_PAGE // (len(layout.rows) * len(layout.series)))
-    size = min(_MOST_PANELS, _COLUMNS * tall)
+    size, draw = min(_MOST_PANELS, _COLUMNS * tall), partial(_as_panels, grouping=grouping)
+    if not grouping.factors and all(fit.model.ranges[name] == (0, 1) for name in names):
+        size, draw = _ROWS_PER_PAGE, partial(_as_rows)
     pages = [names[start : start + size] for start in range(0, len(names), size)]
     chosen = [f"{name} = {level}" for name, level in grouping.where.items()]
     by = f" by {' and '.join(grouping.factors)}" if grouping.factors else ""
@@ -62,7 +64,7 @@ def parameter_plots(study: str, fit: Fit, grouping: Grouping) -> list[Plot]:
         Plot(
             f"{stem}_{number}" if pages[1:] else stem,
             f"{title}.{layout.note}",
-            partial(_figure, title, fit, page, hidden, grouping, layout),
+            partial(draw, title, fit, page, hidden, layout),
         )
         for number, page in enumerate(pages, 1)
     ]
@@ -97,13 +99,34 @@ def _lay_out(data: Dataset, grouping: Grouping) -> _Layout:
     )
 
 
-def _figure(
+def _as_rows(
+    title: str, fit: Fit, names: Sequence[str], hidden: Sequence[str], layout: _Layout
+) -> Figure:
+    figure, (axes,) = new_figure(
+        title,
+        simulated=fit.data.simulated,
+        panel_size=(4.5, 0.3 * len(names) + 0.4),
+        margins=(spread.room_for(names), 0.3),
+    )
+    rows = []
+    for position, name in enumerate(names):
+        if name in hidden:
+            spread.remark(axes, position, "not identified")
+        else:
+            rows.append(_row(fit, Quantity(fit, name), layout.cells[0, 0], position))
+    spread.draw_rows(axes, rows, 0.9, (0, 1))
+    spread.name_rows(axes, names)
+    add_key(figure, _KEY)
+    return figure
+
+
+def _as_panels(
     title: str,
     fit: Fit,
     names: Sequence[str],
     hidden: Sequence[str],
-    grouping: Grouping,
     layout: _Layout,
+    grouping: Grouping,
 ) -> Figure:
     coloured = bool(layout.series[0])
     row_height = max(0.34, 0.2 * len(layout.series) + 0.1)
@@ -133,19 +156,24 @@ def _figure(
 
 
 def _draw_panel(axes: Axes, fit: Fit, quantity: Quantity, layout: _Layout) -> None:
-    limits, estimate = (
-        fit.model.ranges[quantity.name],
-        cells(fit.data, fit.model.per[quantity.name]),
-    )
     step, rows = 0.8 / len(layout.series), []
     for (row, series), tasks in layout.cells.items():
-        infinite = np.isinf(quantity.values[tasks])
-        sample = quantity.sample(tasks[~infinite])
-        left_out = sample.undetermined + len(np.unique(estimate[tasks[infinite]]))
-        remark = f"{len(sample.known):,}" + f" ({left_out:,})" * bool(left_out)
         position = row + (series + 0.5) * step - 0.4
         if quantity.estimated[tasks].any():
-            rows.append(spread.Row(position, sample.known, remark, series))
+            rows.append(_row(fit, quantity, tasks, position, series))
         else:
             spread.remark(axes, position, "fixed")
-    spread.draw_rows(axes, rows, step, limits if 0 < limits[1] - limits[0] <= 1 else None)
+    low, high = fit.model.ranges[quantity.name]
+    spread.draw_rows(axes, rows, step, (low, high) if 0 < high - low <= 1 else None)
+
+
+def _row(
+    fit: Fit, quantity: Quantity, tasks: Integers, position: float, series: int = 0
+) -> spread.Row:
+    infinite = np.isinf(quantity.values[tasks])
+    sample = quantity.sample(tasks[~infinite])
+    left_out = sample.undetermined
+    if infinite.any():
+        left_out += len(np.unique(cells(fit.data, fit.model.per[quantity.name])[tasks[infinite]]))
+    remark = f"{len(sample.known):,}" + f" ({left_out:,})" * bool(left_out)
+    return spread.Row(position, sample.known, remark, series)

@@ -86,6 +86,13 @@ def test_counts_show_their_measures_and_proportions():
     assert new_items.get_ydata() == pytest.approx((rows.observed / trials).tolist())
 
 
+def test_without_a_factor_the_parameters_share_one_panel():
+    (axes,) = only_figure(COUNTS, model="source_monitoring_equal", kind="parameters").axes
+    table = mptgen.fit("source_monitoring_equal", COUNTS).parameters
+    assert names(axes) == table.parameter.tolist()
+    assert means(axes) == pytest.approx(table["mean"].tolist())
+
+
 def test_a_model_that_rules_out_answers_comes_last_and_says_so(write):
     data = write("d.csv", "id,a,b\n1,9,0\n2,5,4\n")
     models = [
