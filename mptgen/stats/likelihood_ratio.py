@@ -120,12 +120,12 @@ class RatioTest:
     def _summed_bootstrap(self, observed: float, means: Floats) -> tuple[float, str]:
         """Besag and Clifford's sequential rule, with the whole sample as one draw.
 
-        A sum over many is close to normal, so a few draws give a prediction interval for it.
+        The cube root of a sum over many is close to normal, so a few draws give its law.
         """
         if self.judged.sum() >= _MANY:
-            drawn = np.concatenate(list(self._summed_draws(means, _FIRST_DRAWS)))
+            drawn = np.cbrt(np.concatenate(list(self._summed_draws(means, _FIRST_DRAWS))))
             spread = max(drawn.std(ddof=1) * np.sqrt(1 + 1 / len(drawn)), 1e-6)
-            p = stdtr(len(drawn) - 1, (drawn.mean() - observed) / spread)
+            p = stdtr(len(drawn) - 1, (drawn.mean() - np.cbrt(observed)) / spread)
             return float(p) if observed else 1.0, "normal bootstrap"
         reached = np.empty(0, bool)
         for drawn in self._summed_draws(means, self.draws):
