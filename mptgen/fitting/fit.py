@@ -17,9 +17,6 @@ from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats, Integers, distinct_rows
 from mptgen.runtime.model import CompiledModel
 
-_NUMBERS_PER_CHUNK = 100_000
-"""Chunks are sized to the cache, and never to the number of workers, which so cannot matter."""
-
 
 @dataclass(eq=False)
 class Group:
@@ -61,7 +58,8 @@ class Fit:
         for group in self.groups:
             arrays = [group.values, *(group.state[name] for name in inputs)]
             total = group.values.shape[-1]
-            most = max(4, _NUMBERS_PER_CHUNK // group.problem.objective.work)
+            # Chunks do not depend on the number of workers, so results cannot either.
+            most = group.problem.objective.width // 4
             counts.append(-(-total // most))
             parts = (np.array_split(array, counts[-1], axis=-1) for array in arrays)
             chunks += [(group.problem, *chunk) for chunk in zip(*parts, strict=True)]

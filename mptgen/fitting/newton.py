@@ -74,7 +74,8 @@ def minimise(
         done = ~(runs.promise > tolerance) | (runs.loss < tolerance) | (steps_left == 0)
         if problem is not None:
             np.minimum.at(leaders, runs.problem, np.where(runs.live, runs.loss, np.inf))
-            done |= _outrun(runs.loss, prospect, leaders[runs.problem], tolerance)
+            leader = leaders[runs.problem]
+            done |= (runs.loss - leader > 30 * prospect) | (leader < tolerance)
         if len(finished := np.flatnonzero(done & runs.live)):
             final_x[:, runs.index[finished]] = runs.x[:, finished]
             final_loss[runs.index[finished]] = runs.loss[finished]
@@ -101,12 +102,6 @@ def _choose_step(objective: Objective, runs: _Runs) -> Floats:
     runs.stride = np.where(steady, np.minimum(2 * runs.stride, _MOST_STRIDE), 1)
     runs.step, runs.promise = step, promise
     return prospect
-
-
-def _outrun(loss: Floats, prospect: Floats, leader: Floats, tolerance: float) -> Flags:
-    behind = loss - leader
-    settling = (behind > 0) & (prospect < 1e-3 * loss) & (prospect < 1e-3)
-    return (behind > 30 * prospect) | settling | (leader < tolerance)
 
 
 def _take_step(objective: Objective, runs: _Runs, data: Data) -> None:

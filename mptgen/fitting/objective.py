@@ -14,6 +14,8 @@ Data = Sequence[Floats]
 """One packed array per part of an objective."""
 
 _FAST_PROGRESS = 0.05
+_NUMBERS_IN_CACHE = 400_000
+_MOST_NUMBERS = 8_000_000
 
 
 class Unknowns:
@@ -155,6 +157,9 @@ class Objective:
         self._assemblies = [_Assembly(part, self.pattern) for part, _ in parts]
         self.work = pairs.shape[1] + self.pattern.entries + 1
         """Roughly how many numbers one evaluation holds per problem."""
+        self.width = max(_NUMBERS_IN_CACHE // self.work, min(256, _MOST_NUMBERS // self.work), 4)
+        """How many runs to evaluate at once: few enough for the cache, but so many that Python's
+        own overhead is small beside the arithmetic."""
 
     def expand(
         self, x: Floats, data: Data, before: Floats | None = None
@@ -194,6 +199,12 @@ class Objective:
         """About the least that the loss rises from the minima `x`, half-way across the box."""
         _, gradient, hessian = self.expand(x, data)
         hessian[: self.pattern.size] += 4 * np.abs(gradient)
-        pivots = self.pattern.factor(hessian)[: self.pattern.size]
-        reach = np.where(self.unknowns.unbounded, 4, 0.5)
-        return np.nan_to_num(pivots * reach**2 / 2, posinf=0).min(axis=0, initial=np.inf)
+        factors = self.pattern.factor(hessian)
+        # Inverse iteration finds the flattest direction, in units of half the box.
+        reach = np.where(self.unknowns.unbounded, 2, 0.5)
+        direction = np.cos(np.arange(len(x)))[:, None] + np.zeros_like(x)
+        for _ in range(2):
+            direction /= np.linalg.norm(direction, axis=0) * reach
+            direction = self.pattern.solve(factors, direction) / reach
+        definite = (factors[: self.pattern.size] > 0).all(axis=0)
+        return np.where(definite, np.nan_to_num(0.5 / np.linalg.norm(direction, axis=0)), 0)

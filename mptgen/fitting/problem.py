@@ -50,6 +50,10 @@ class Problem:
             return Squared.pack(rows)
         return Multinomial.pack(rows, self.model.tree_totals(values).reshape(rows.shape))
 
+    def misfit(self, x: Floats, data: Floats) -> Floats:
+        """The loss alone, on packed data."""
+        return self.loss.terms(self.outputs.values(x), data)[0].sum(axis=0)
+
     def ranges(self) -> Floats:
         """The ends (2, rows, 1) of each row of `quantities`."""
         ends = np.array(list(self.model.ranges.values())).reshape(-1, 2)

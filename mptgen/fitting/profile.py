@@ -23,7 +23,8 @@ _FIRST_REACH = 0.05
 _ENDLESS = 1e6
 _MOST_ROUNDS = 30
 _MOST_RESTARTS = 3
-_NUMBERS_AT_ONCE = 400_000
+_MOST_UNKNOWNS_RESTARTED = 32
+"""With more unknowns than this, a few blind restarts find nothing."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,10 @@ def profile_intervals(
     """The ends for each quantity that the data determine. `critical` is a normal quantile."""
     tasks, count = problem.unknowns.tasks, len(problem.model.parameters)
     data, twin = problem.pack(values), _first_twins(problem)
-    least = _g2(problem, x, data)
+    least = problem.misfit(x, data)
     flat = problem.objective.least_rise(x, [data]) < 2 * critical**2
     flat |= (status == Status.BOUNDARY).any(axis=0)
+    flat &= problem.unknowns.count <= _MOST_UNKNOWNS_RESTARTED
     reach = np.where((status == Status.OK) & (errors > 1e-6), errors * critical, _FIRST_REACH)
     wanted = (status <= Status.BOUNDARY) & (twin == np.arange(len(twin)))[:, None]
     found = np.full((2, *status.shape), np.nan)
@@ -66,7 +68,7 @@ def profile_intervals(
         if not len(runs := np.argwhere(np.stack([wanted[rows]] * 2))):
             continue
         profile = _Profile(problem, group, critical)
-        pieces = min(len(runs), 1 + len(runs) * problem.objective.work // _NUMBERS_AT_ONCE)
+        pieces = -(-len(runs) // problem.objective.width)
         for side, row, own in (piece.T for piece in np.array_split(runs, pieces)):
             ends = _Ends(row, 2 * side - 1, data[..., own], least[own])
             value, at = profile.follow(ends, x[:, own], reach[rows][row, own])
@@ -154,7 +156,7 @@ class _Profile:
 
     def _height(self, ends: _Ends, x: Floats) -> Floats:
         """The square root of the rise in G², which is nearly straight in the quantity."""
-        return np.sqrt(np.maximum(_g2(self._problem, x, ends.data) - ends.least, 1e-12))
+        return np.sqrt(np.maximum(self._problem.misfit(x, ends.data) - ends.least, 1e-12))
 
     def _value(self, ends: _Ends, x: Floats) -> Floats:
         return self._part.values(x)[ends.row, np.arange(x.shape[1])]
@@ -168,7 +170,3 @@ def _first_twins(problem: Problem) -> Integers:
         behind[row].append(unknown)
     firsts: dict[tuple[int, ...], int] = {}
     return np.array([firsts.setdefault(tuple(key), row) for row, key in enumerate(behind)], np.intp)
-
-
-def _g2(problem: Problem, x: Floats, data: Floats) -> Floats:
-    return problem.loss.terms(problem.outputs.values(x), data)[0].sum(axis=0)

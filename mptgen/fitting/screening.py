@@ -21,7 +21,7 @@ def screen(model: CompiledModel, data: Dataset) -> dict[int, str]:
     answered = np.bincount(data.participant.codes, _answered(data), people)
     reasons = dict.fromkeys(np.flatnonzero(answered == 0).tolist(), "no answers")
     if data.kind == "counts":
-        impossible = (data.values > 0) & _never_predicted(model)
+        impossible = (data.values > 0) & never_predicted(model)
         reasons |= _naming(data, impossible, "observed, but the model gives it probability 0")
         reasons |= _naming(data, np.isnan(data.values), "the count is missing")
     return reasons
@@ -32,7 +32,8 @@ def _answered(data: Dataset) -> Flags:
     return given.sum(axis=1) > 0
 
 
-def _never_predicted(model: CompiledModel) -> Flags:
+def never_predicted(model: CompiledModel) -> Flags:
+    """The categories that have probability 0 whatever the parameters are."""
     return np.sum(model.predict(model.sample(8, np.random.default_rng(0))) > 0, axis=0) == 0
 
 

@@ -49,7 +49,7 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
                 (agreeing < 0.3) & (round_ < _MOST_UNCONFIRMED_ROUNDS)
             )
         else:
-            again = (agreeing < 1) | (problem.objective.least_rise(best, [data]) < 1.5 * now)
+            again = (agreeing < 1) | (problem.objective.least_rise(best, [data]) < now)
         unsure = unsure[again & (now > 2 * tolerance)]
         if not len(unsure):
             break

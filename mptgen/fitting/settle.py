@@ -74,9 +74,13 @@ def _explore(
     low, high = problem.ranges()
     bounded = np.isfinite(high - low)
     spread = np.ptp(found, axis=1) / np.where(bounded, high - low, 1 + np.abs(final))
-    growth = np.abs(final) - np.abs(problem.quantities.values(halfway[:, chosen]))
-    endless = ~bounded & (growth > 0.5) & (np.ptp(np.sign(found), axis=1) == 0)
-    return ends[:, chosen], ~(spread < LEAST_SPREAD) & ~endless, endless
+    # A value is infinite if it grew as the pull faded, and more of the same does no harm.
+    ends, halfway = ends[:, chosen], halfway[:, chosen]
+    growth = np.abs(final) - np.abs(problem.quantities.values(halfway))
+    further = np.clip(2 * ends - halfway, problem.unknowns.low, problem.unknowns.high)
+    harmless = problem.misfit(further, data[..., :count]) < least + 1e3 * problem.loss.tolerance
+    endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
+    return ends, ~(spread < LEAST_SPREAD) & ~endless, endless
 
 
 def _fade(

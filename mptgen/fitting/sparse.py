@@ -65,15 +65,11 @@ class SymmetricPattern:
                 self.entry[j, below] = self.entry[below, j] = np.arange(own.start, own.stop)
                 self.entries = own.stop
                 columns.append((j, own, below))
-        self._columns = [
-            (
-                j,
-                own,
-                _rows(below),
-                [_rows(self.entry[i, below[n + 1 :]]) for n, i in enumerate(below[:-1])],
-            )
-            for j, own, below in columns
-        ]
+        self._columns = []
+        for j, own, below in columns:
+            a, b = np.triu_indices(len(below))
+            targets = self.entry[np.array(below)[a], np.array(below)[b]]
+            self._columns.append((j, own, _rows(below), (_rows(targets), _rows(a), _rows(b))))
 
     def factor(self, matrix: Floats, least: Floats | None = None) -> Floats:
         """Overwrite `matrix` with its L D Lᵀ factors, D on the diagonal.
@@ -81,14 +77,12 @@ class SymmetricPattern:
         With `least`, each pivot is made positive and at least that large, which turns an
         indefinite matrix into a nearby definite one.
         """
-        for j, own, below, updates in self._columns:
+        for j, own, _, (targets, a, b) in self._columns:
             if least is not None:
                 np.maximum(np.abs(matrix[j]), least, out=matrix[j])
             column = matrix[own]
             scaled = column / matrix[j]
-            matrix[below] -= scaled * column
-            for n, targets in enumerate(updates):
-                matrix[targets] -= scaled[n + 1 :] * column[n]
+            matrix[targets] -= scaled[a] * column[b]
             column[:] = scaled
         if least is not None:
             np.maximum(np.abs(matrix[: self.size]), least, out=matrix[: self.size])
@@ -100,7 +94,7 @@ class SymmetricPattern:
             right[below] -= factors[own] * right[j]
         right /= factors[: self.size]
         for j, own, below, _ in reversed(self._columns):
-            right[j] -= np.einsum("in,in->n", factors[own], right[below])
+            right[j] -= np.add.reduce(factors[own] * right[below])
         return right
 
     def dense(self, matrix: Floats) -> Floats:
@@ -127,5 +121,5 @@ def _eliminate(neighbours: list[set[int]]) -> list[int]:
 def _rows(indices: list[int] | Integers) -> Rows:
     """A slice where the indices are consecutive, since numpy then copies nothing."""
     first = int(indices[0])
-    consecutive = list(indices) == list(range(first, first + len(indices)))
+    consecutive = np.all(np.diff(indices) == 1)
     return slice(first, first + len(indices)) if consecutive else np.array(indices)

@@ -9,6 +9,7 @@ from mptgen.errors import refusal
 from mptgen.progress import track
 
 T = TypeVar("T")
+CONNECT_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def _on_cluster(
         remedy = "Install mptgen with its extra: pip install '.[cluster]'."
         raise refusal("--scheduler", "Dask is not installed.", remedy) from None
     try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         cause = f"no Dask scheduler answers at {address!r}."
         raise refusal("--scheduler", cause, "Check the address, like tcp://host:8786.") from error

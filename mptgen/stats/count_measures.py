@@ -4,6 +4,7 @@ import numpy as np
 
 from mptgen.fitting.fit import Fit
 from mptgen.fitting.information import generic_ranks
+from mptgen.fitting.screening import never_predicted
 from mptgen.labels import Floats, Labels
 from mptgen.output.table import Table
 
@@ -33,8 +34,8 @@ def count_measures(fit: Fit) -> Table:
     counts, ids = fit.data.values, fit.data.participant.levels
     g2, n = g_squared(fit), per_participant(fit, counts.sum(axis=1))
     k = fit.per_participant(lambda group: generic_ranks(group.problem, group.values)) + 0 * g2
-    sizes = np.array([len(categories) for categories in fit.model.signature.trees.values()])
-    free_cells = (totals(fit) > 0) @ np.repeat((sizes - 1) / sizes, sizes)
+    possible = (~never_predicted(fit.model)).astype(float)
+    free_cells = (totals(fit) > 0) @ (possible - possible / fit.model.tree_totals(possible))
     logs = np.where(counts > 0, counts * np.log(fit.predictions), 0)
     return Table(
         {

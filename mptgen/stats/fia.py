@@ -18,7 +18,6 @@ from mptgen.stats.count_measures import g_squared
 DRAWS = 200_000
 _LEAST_DRAWS = 2_000
 _DEFAULT_WORK = 3e7
-_NUMBERS_AT_ONCE = 200_000
 
 
 def fia(fit: Fit, draws: int | None = None, seed: int = 0) -> tuple[Floats, Floats]:
@@ -60,7 +59,7 @@ def log_volume(
         return 0.0, 0.0
     rng, weights = np.random.default_rng(seed), np.array(shares)[:, None]
     half = problem.model.scales[unknowns.coordinate] == "half"
-    width = max(16, _NUMBERS_AT_ONCE // objective.work)
+    width = objective.width
     logs = np.empty(draws)
     for start in range(0, draws, width):
         angle = rng.random((unknowns.count, min(width, draws - start)), np.float32)

@@ -18,6 +18,8 @@ from mptgen.stats.resampling import DRAWS, bootstrap_estimates, bootstrap_p
 
 _METHODS = ("chi2", "conditional chi2", "bootstrap", "none")
 _ENOUGH = 20
+_MOST_WORK = 12_000
+"""Some seconds: about 150 participants of a model with 7 parameters and 20 categories."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,9 @@ class Uncertainty:
     def p_values(self) -> tuple[Floats, Labels]:
         """Each participant's p for G², and how it was found.
 
-        χ² on the nominal df holds only in the interior of the parameter space. Under an order
-        restriction, and for a single data set with an estimate at a boundary, G² is bootstrapped.
-        Among many participants, one at a boundary gets χ² on the df that are left there.
+        χ² on the nominal df holds only inside the parameter space, so under an order restriction
+        or with an estimate at a boundary, G² is bootstrapped. Where that would take minutes, it
+        is held against χ² on the df that are left at the estimate, which also keeps the level.
         """
         fit, settings = self.fit, self.settings
         g2, df = self.measures.columns["g2"], self.measures.columns["df"]
@@ -94,8 +96,13 @@ class Uncertainty:
         local_df = fit.per_participant(lambda group: group.state["local_df"])
         edge = (fit.estimates.status == Status.BOUNDARY).any(axis=1)
         at_edge = np.bincount(fit.data.participant.codes, edge, len(g2)) > 0
-        always = bool(settings.bootstrap or fit.model.constrained)
-        drawn = np.isfinite(g2) & (always | (at_edge & (len(g2) == 1)))
+        drawn = np.isfinite(g2) & (at_edge | bool(settings.bootstrap or fit.model.constrained))
+        work = fit.per_participant(
+            lambda g: np.full(len(g.state["loss"]), g.problem.objective.work)
+        )
+        # One data set takes all its draws; of many, each stops after about a tenth of them.
+        if not settings.bootstrap and work[drawn].sum() * (10 if len(g2) == 1 else 1) > _MOST_WORK:
+            drawn[:] = False
         p = chi2_p(g2, np.where(at_edge, local_df, df))
         p[at_edge & (local_df <= 0) & (df > 0)] = 1
         p[drawn] = bootstrap_p(

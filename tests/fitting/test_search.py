@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.optimize import brentq, least_squares
+from scipy.special import expit, logit
+
+from mptgen.api._compiled import compiled_model
+from mptgen.datasets.study import load_study
+from mptgen.fitting.fit import fit_dataset
+from tests.fitting.arrays import dataset, edgy_ratings
+
+TREES = [
+    "mmt",
+    "mmt_deductive",
+    "mmt_directionality",
+    "suppositional_sequential",
+    "suppositional_exclusive",
+]
+PROBABILISTIC = ["eps_mmt", "oaksford_chater", "logistic"]
+
+
+@pytest.mark.parametrize("study", ["exp5", "exp6"])
+@pytest.mark.parametrize("name", TREES + PROBABILISTIC)
+def test_every_real_task_is_at_its_best_known_sum_of_squares(study, name):
+    best = pd.read_csv(Path(__file__).with_name(f"{study}_best_sse.csv"), dtype={"id": str})
+    model = compiled_model(name)
+    data = load_study(study).read(model.signature)
+    tasks = list(zip(data.participant.tolist(), data.task["content"].tolist(), strict=True))
+    expected = best.set_index(["id", "content"]).loc[tasks, name]
+    np.testing.assert_allclose(fit_dataset(model, data).loss, expected, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", TREES)
+def test_no_grid_point_nor_scipy_beats_a_tree_on_made_up_ratings(name):
+    model, ratings = compiled_model(name), edgy_ratings(300, seed=11)
+    loss = fit_dataset(model, dataset(model, ratings)).loss
+    steps = [np.linspace(0, 1, 9)] * len(model.parameters)
+    grid = np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, len(steps))
+    predicted = model.predict(grid)
+    for row, (answers, found) in enumerate(zip(ratings, loss, strict=True)):
+        on_grid = np.sum((predicted - answers) ** 2, axis=1)
+        assert found <= on_grid.min() + 1e-6
+        if row < 40:
+            start = grid[on_grid.argmin()].clip(0.01, 0.99)
+            polished = least_squares(
+                lambda x, y=answers: model.predict(x) - y, start, model.jacobian, (0, 1)
+            )
+            assert found <= 2 * polished.cost + 1e-6
+
+
+def test_the_probabilistic_models_tie_and_reach_their_limits():
+    ratings = edgy_ratings(1500, seed=12)
+    models = list(map(compiled_model, PROBABILISTIC))
+    losses = np.array([fit_dataset(model, dataset(model, ratings)).loss for model in models])
+    assert np.ptp(losses, axis=0).max() < 1e-6
+    # They say logit MP + logit DA = logit AC + logit MT. In the limit that holds whenever two
+    # answers go to ends that pull in opposite directions, whatever the other two are.
+    up = np.where([True, False, True, False], 1 - ratings, ratings) ** 2
+    down = np.where([True, False, True, False], ratings, 1 - ratings) ** 2
+    limits = np.min([up[:, i] + down[:, j] for i in range(4) for j in range(4) if i != j], axis=0)
+    assert (losses <= limits + 1e-6).all()
+
+
+def test_a_symmetric_case_has_its_closed_form():
+    model = compiled_model("eps_mmt")
+    answer = brentq(lambda p: logit(p) + logit(0.8) - logit(0.6) - logit(0.7), 0.01, 0.99)
+    fit = fit_dataset(model, dataset(model, [[answer, 0.6, 0.8, 0.7], [0.9, 0.7, 0.9, 0.7]]))
+    assert fit.loss[0] < 1e-9
+    np.testing.assert_allclose(fit.predictions[1], expit(logit(0.8)), atol=1e-4)
+
+
+def test_a_task_is_fitted_alike_whatever_else_is_in_the_data():
+    model, ratings = compiled_model("suppositional_sequential"), edgy_ratings(200, seed=13)
+    whole, again = (fit_dataset(model, dataset(model, ratings)) for _ in range(2))
+    assert np.array_equal(whole.estimates.values, again.estimates.values)
+    part = fit_dataset(model, dataset(model, ratings[60:20:-1]))
+    np.testing.assert_allclose(part.estimates.values, whole.estimates.values[60:20:-1], atol=1e-4)
+
+
+def test_a_missing_answer_does_not_count():
+    model = compiled_model("mmt_deductive")
+    fit = fit_dataset(model, dataset(model, [[0.8, np.nan, 0.1, 0.4], [np.nan] * 4]))
+    np.testing.assert_allclose(fit.estimates.values[0], [0.8, 0.5, 0.75], atol=1e-6)
+    assert fit.failures == {1: "no answers"}
+
+
+def test_unbounded_parameters_far_from_the_start(write):
+    spec = """
+        parameters: {a: {range: [-inf, inf]}, b: {range: [0, inf]}}
+        predict: {A: a/1000 + 1, B: b/(b + 50)}
+    """
+    model = compiled_model(write("far.yaml", spec))
+    fit = fit_dataset(model, dataset(model, [[0.25, 0.9]]))
+    np.testing.assert_allclose(fit.estimates.values[0], [-750, 450], rtol=1e-4)
+    assert fit.estimates.status.tolist() == [[0, 0]]
+
+
+def test_a_model_without_free_parameters(write):
+    model = compiled_model(write("fixed.yaml", "extends: mmt\nrestrict: r = f = 1, a = e = 0.5"))
+    fit = fit_dataset(model, dataset(model, [[0.5, 0.5, 0.5, 1]]))
+    assert (fit.loss.tolist(), fit.estimates.values.shape) == ([0.25], (1, 0))
