@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from mptgen.arguments import name_list, one_or_more
 from mptgen.errors import Place, refusal
 from mptgen.files import read_text
 from mptgen.runtime.changes import Changes
@@ -22,9 +23,18 @@ def changes_of(
     """`restrict` holds texts or files; `per` is like {"g": ["bias"]} or "g=bias"."""
     if isinstance(restrict, Mapping):
         restrict = [f"{name} = {value}" for name, value in restrict.items()]
-    given = [restrict] if isinstance(restrict, str | Path) else restrict or ()
-    lines = tuple(line for item in given for line in _restriction_lines(item))
+    lines = tuple(line for item in one_or_more(restrict) for line in _restriction_lines(item))
     return Changes(lines, tuple(_sharing(per)), tuple((derived or {}).items()), patterns)
+
+
+def combined(first: Changes, then: Changes) -> Changes:
+    """Both sets of restrictions. Where both speak of one name, `then` has the last word."""
+    return Changes(
+        first.restrict + then.restrict,
+        tuple(dict(first.per + then.per).items()),
+        tuple(dict(first.derived + then.derived).items()),
+        first.patterns or then.patterns,
+    )
 
 
 def _restriction_lines(item: str | Path) -> list[tuple[str, Place]]:
@@ -39,17 +49,12 @@ def _restriction_lines(item: str | Path) -> list[tuple[str, Place]]:
 
 def _sharing(per: Per) -> Iterable[tuple[str, tuple[str, ...]]]:
     if isinstance(per, Mapping):
-        return [(name, _listed(columns)) for name, columns in per.items()]
+        return [(name, name_list(columns)) for name, columns in per.items()]
     found = []
-    for text in [per] if isinstance(per, str) else per or ():
+    for text in one_or_more(per):
         names, equals, columns = text.partition("=")
-        if not (equals and _listed(names)):
+        if not (equals and name_list(names)):
             remedy = "Write PARAMETERS=COLUMNS: g=bias, or Do,Dn= for one value per participant."
             raise refusal("--per", f"{text!r} needs parameters and an '='.", remedy)
-        found += [(name, _listed(columns)) for name in _listed(names)]
+        found += [(name, name_list(columns)) for name in name_list(names)]
     return found
-
-
-def _listed(names: str | Sequence[str]) -> tuple[str, ...]:
-    parts = names.split(",") if isinstance(names, str) else names
-    return tuple(part.strip() for part in parts if part.strip())

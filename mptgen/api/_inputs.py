@@ -1,11 +1,9 @@
 """A model and the data for it, from what the user typed."""
 
-from dataclasses import replace
-
+from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference
-from mptgen.api._compiled import compiled_model
 from mptgen.datasets.dataset import Dataset
-from mptgen.datasets.reader import Source, holds_patterns, load_sheet, read_data
+from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.runtime.changes import Changes
 from mptgen.runtime.model import CompiledModel
@@ -15,11 +13,8 @@ def model_and_data(
     reference: ModelReference, source: Source, changes: Changes, roles: Roles
 ) -> tuple[CompiledModel, Dataset]:
     """An endorsement tree becomes a model of yes/no patterns if that is what the data are."""
-    model = compiled_model(reference, changes)
-    sheet = load_sheet(source, roles)
-    endorses = model.signature.kind == "ratings" and model.signature.endorsements
-    if endorses and holds_patterns(sheet, model.signature, roles):
-        model = compiled_model(reference, replace(changes, patterns=True))
+    candidate, sheet = Candidate.of(reference, changes), load_sheet(source, roles)
+    model = candidate.suited_to(sheet, roles).model
     return model, read_data(sheet, model.signature, roles)
 
 

@@ -8,28 +8,31 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mptgen import __version__, shipped
+from mptgen.api._analysis.plan import plan
+from mptgen.api._analysis.result import analysis_result
 from mptgen.api._changes import ModelReference
-from mptgen.api._comparison_result import comparison_result
+from mptgen.api._comparison.result import comparison_result
 from mptgen.api._count_result import count_result
-from mptgen.api._fitted_sources import FittedModel, FittedSource
-from mptgen.api._identifiability import listed
 from mptgen.api._inputs import describe
-from mptgen.api._plots import plots_of
 from mptgen.api._rating_result import rating_result
-from mptgen.api._studies import StudyData
-from mptgen.api.analyze import analyze
-from mptgen.api.bench import _study_table
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import (
+    StudyData,
+    with_compared_studies,
+)
+from mptgen.api._studies.plots import plots_of
+from mptgen.api._studies.sources import FittedModel, FittedSource
 from mptgen.api.check import check
 from mptgen.errors import InputError
 from mptgen.fitting.fit import Fit
-from mptgen.fitting.workers import Workers
+from mptgen.notation.determinacy import abridged
 from mptgen.notation.diagrams.figure import diagram_svg
 from mptgen.notation.equations import equations_html
 from mptgen.output.result import Block, Result
+from mptgen.output.table import simulated_mark
 from mptgen.reporting.page import Part, Section, Typeset
 from mptgen.runtime.sources import locate_model
-from mptgen.stats.benchmark import Entry
-from mptgen.stats.rating_measures import rating_measures
+from mptgen.stats.benchmark import Entry, study_table
 from mptgen.stats.selection import Selection
 from mptgen.stats.structure import unidentified
 from mptgen.stats.uncertainty import Settings
@@ -60,8 +63,8 @@ def fits_section(source: FittedSource, seed: int) -> Section:
     fits, parts = source.fits, list[Part]()
     left_out = [f"Left out: {reason}" for reason in source.left_out]
     if source.study and fits[0].data.kind == "ratings":
-        entries = [Entry(source.study, fit, rating_measures(fit)) for fit in fits]
-        parts.append(replace(_study_table(entries, left_out), title=_marked("Benchmark", fits[0])))
+        entries = [Entry(source.study, fit) for fit in fits]
+        parts.append(study_table(entries, _marked("Benchmark", fits[0]), left_out))
     else:
         parts += left_out
         if fits[1:]:
@@ -90,7 +93,7 @@ def tests_section(
     added: Sequence[ModelReference],
     data: StudyData,
     seed: int,
-    workers: Workers,
+    fits: StudyFits,
 ) -> Section:
     """The planned analyses, and the same again for each model that the user added."""
     if not (source.study and source.study.analyses):
@@ -99,15 +102,8 @@ def tests_section(
     for model in [None, *(model for model in added if not _is_planned(source, model))]:
         title = "Planned analyses" + (f", run on {Path(model).stem}" if model else "")
         try:
-            result = analyze(
-                source.study.path,
-                model=model,
-                data=data,
-                seed=seed,
-                jobs=workers.jobs,
-                scheduler=workers.scheduler,
-            )
-            parts = _body(result)
+            studies = [source.study, *with_compared_studies(source.study.path, data)[1:]]
+            parts = _body(analysis_result(studies, plan(source.study, model), fits, seed))
         except InputError as error:
             parts = [f"Not run: {problem.cause} {problem.remedy}" for problem in error.problems]
         sections.append(Section(_marked(title, source.fits[0]), parts))
@@ -160,10 +156,10 @@ def _across_tasks(fit: Fit) -> list[str]:
             shared.setdefault(" and ".join(["participant", *columns]), []).append(name)
     if not shared:
         return []
-    lines = [f"One value per {unit}: {listed(names)}." for unit, names in shared.items()]
+    lines = [f"One value per {unit}: {abridged(names)}." for unit, names in shared.items()]
     hidden = unidentified(fit)
     verdict = (
-        f"leave these unidentified: {listed(hidden)}" if hidden else "identify every parameter"
+        f"leave these unidentified: {abridged(hidden)}" if hidden else "identify every parameter"
     )
     return ["\n".join([*lines, f"Taken together, the tasks of this design {verdict}."])]
 
@@ -192,4 +188,4 @@ def _body(result: Result) -> list[Block]:
 
 
 def _marked(title: str, fit: Fit) -> str:
-    return title + " (SIMULATED data)" * fit.data.simulated
+    return title + simulated_mark(fit.data.simulated)

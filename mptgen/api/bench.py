@@ -7,19 +7,31 @@ from typing import Any
 from mptgen import shipped
 from mptgen.api._changes import ModelReference
 from mptgen.api._inputs import describe
-from mptgen.api._studies import StudyData, fit_study, studies_with_data
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import (
+    StudyData,
+    studies_with_data,
+)
+from mptgen.api._studies.models import (
+    Models,
+    in_study,
+    study_models,
+    why_left_out,
+)
+from mptgen.arguments import one_or_more
+from mptgen.datasets.names import Inexpressible
+from mptgen.datasets.study import Study
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.progress import track
-from mptgen.stats.benchmark import Entry, by_rmse, overall_table, result_row
-from mptgen.stats.rating_measures import MEASURES, undefined_measures
-from mptgen.stats.tidy import failure_notes
+from mptgen.stats.benchmark import Entry, overall_table, result_row, study_table
+from mptgen.stats.rating_measures import MEASURES
 
 
 def bench(
     *studies: str | Path,
-    model: ModelReference | Sequence[ModelReference] = (),
+    model: Models = (),
     data: StudyData = (),
     jobs: int = 1,
     scheduler: str | None = None,
@@ -29,8 +41,7 @@ def bench(
     With no studies, those of the shipped ones that hold ratings are used. `model` adds models of
     your own. `data` points a study at a data file: a path, or {study: path} for several.
     """
-    workers = Workers(jobs, scheduler)
-    more = [model] if isinstance(model, str | Path) else model
+    fits = StudyFits(Workers(jobs, scheduler))
     chosen = studies_with_data(studies or shipped.names_in(shipped.DATA), data)
     entries: list[Entry] = []
     left_out: list[dict[str, Any]] = []
@@ -38,7 +49,7 @@ def bench(
         if not study.has_data:
             left_out.append({"study": study.name, "model": None, "reason": study.where_to_get_data})
             continue
-        fitted, reasons = fit_study(study, more, workers)
+        fitted, reasons = _fit_rating_models(study, one_or_more(model), fits)
         if fitted or studies:
             entries += fitted
             left_out += [{"study": study.name, "model": m, "reason": r} for m, r in reasons.items()]
@@ -53,7 +64,8 @@ def bench(
                 if r["study"] == study.name and r["model"]
             ]
             if own := [entry for entry in entries if entry.study is study]:
-                blocks.append(_study_table(own, reasons))
+                title = f"{study.name}: {study.title}\n{describe(own[0].fit.data)}"
+                blocks.append(study_table(own, title, reasons))
             else:
                 blocks += reasons
         blocks += [overall.select("model", *MEASURES)] if len(overall) else []
@@ -80,22 +92,19 @@ def bench(
     return Result(fields, shown)
 
 
-def _study_table(entries: Sequence[Entry], reasons: Sequence[str]) -> Table:
-    study, data = entries[0].study, entries[0].fit.data
-    results = by_rmse([result_row(entry) for entry in entries])
-    compared = any(row["published_rmse"] is not None for row in results)
-    rows = []
-    for result in results:
-        row = {"model": result["model"], "parameters": result["free_parameters"]}
-        for measure in MEASURES:
-            row[measure] = result[measure]
-            if compared:
-                value = result[f"published_{measure}"]
-                row[f"({measure})"] = "" if value is None else f"({value:.3f})"
-        rows.append(row)
-    sources = dict.fromkeys(published.source for published in study.published.values())
-    notes = ["Means over participants." + f" In parentheses: {'; '.join(sources)}." * compared]
-    for entry in entries:
-        notes += [*undefined_measures(entry.measures), *failure_notes(entry.fit)]
-    title = f"{study.name}: {study.title}\n{describe(data)}"
-    return Table.from_rows(rows, title, [*dict.fromkeys(notes), *reasons])
+def _fit_rating_models(
+    study: Study, more: Sequence[ModelReference], fits: StudyFits
+) -> tuple[list[Entry], dict[str, str]]:
+    """Each rating model that can express the study. For the others, the reason."""
+    entries, reasons = [], {}
+    for reference in study_models(study, more):
+        candidate = in_study(study, reference, fits.asked)
+        name = candidate.name
+        if candidate.model.signature.kind == "counts":
+            reasons[name] = f"{name} predicts counts: use `mptgen compare` for those."
+            continue
+        try:
+            entries.append(Entry(study, fits.fit(study, candidate)))
+        except Inexpressible as error:
+            reasons[name] = why_left_out(name, error)
+    return entries, reasons

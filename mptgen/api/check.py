@@ -7,14 +7,14 @@ from sympy import Symbol
 
 from mptgen.api._changes import ModelReference, Restrict
 from mptgen.api._derived import derived_model
-from mptgen.api._identifiability import assignments, determinacy
-from mptgen.api._outputs import Outputs, chosen_outputs
 from mptgen.errors import refusal
+from mptgen.notation.determinacy import determinacy
 from mptgen.notation.equations import equations
-from mptgen.notation.expressions import as_text
+from mptgen.notation.expressions import as_text, assignments_text
 from mptgen.output.result import Result
 from mptgen.symbolic.invariants import SECONDS, Invariants, find_invariants, output_symbol
 from mptgen.symbolic.model import Model
+from mptgen.symbolic.outputs import Outputs, chosen_outputs
 from mptgen.symbolic.region import implied_ranges
 from mptgen.symbolic.sums import tree_order
 
@@ -93,7 +93,7 @@ def _ranges(model: Model) -> list[str]:
     return [
         f"{as_text(low, order)} <= {symbol.name} <= {as_text(high, order)}"
         for symbol, (low, high) in implied_ranges(model).items()
-    ] + ([assignments(model.closure, order)] if model.closure else [])
+    ] + ([assignments_text(model.closure, order)] if model.closure else [])
 
 
 def _equalities_text(model: Model, invariants: Invariants, texts: list[str], seconds: float) -> str:

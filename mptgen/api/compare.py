@@ -1,23 +1,23 @@
 """`mptgen compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mptgen.api._candidates import (
-    Candidate,
-    Equal,
+from mptgen.api._candidate import Candidate, Equal
+from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
+from mptgen.api._comparison.candidates import (
     distinctly_named,
-    each_restriction,
-    listed_models,
     on_the_same_answers,
 )
-from mptgen.api._changes import ModelReference, Per, Restrict
-from mptgen.api._comparison_result import comparison_result
-from mptgen.api._plan import Planning, checked_noise, is_study
+from mptgen.api._comparison.result import comparison_result
+from mptgen.api._planning.plan import checked_noise
+from mptgen.api._studies.loading import is_study
+from mptgen.api._studies.models import in_study
+from mptgen.arguments import one_or_more
 from mptgen.datasets.dataset import Dataset
-from mptgen.datasets.reader import Source, holds_patterns, load_sheet, read_data
+from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Sheet
 from mptgen.datasets.study import Study, load_study
@@ -59,14 +59,15 @@ def compare(
     if chosen:
         reading = chosen.roles
     sheet = chosen.sheet if chosen else load_sheet(data, reading)
-    planning = Planning(chosen, restrict=assume, per=per, patterns=patterns)
+    assumed = changes_of(assume, per)
     candidates = [
-        _candidate(reference, planning, sheet, reading) for reference in listed_models(models)
+        in_study(chosen, reference, assumed).suited_to(sheet, reading, patterns)
+        for reference in one_or_more(*models)
     ]
+    variants = [restrict] if isinstance(restrict, Mapping) else one_or_more(restrict)
     for first in candidates[:1]:
-        candidates += [first.restricted(each) for each in each_restriction(restrict)]
-        shared = [equal] if isinstance(equal, str) else equal or ()
-        candidates += [first.restricted(equal=each) for each in shared]
+        candidates += [first.restricted(each) for each in variants]
+        candidates += [first.restricted(equal=each) for each in one_or_more(equal)]
     if len(candidates) < 2:
         remedy = 'Name two models, or one and a variant of it: --restrict "a = b" or --equal a.'
         raise refusal("MODEL", "there is nothing to compare.", remedy)
@@ -94,19 +95,6 @@ def _study(data: Any, study: str | Path | None, roles: Roles) -> Study | None:
         remedy = f"Give a data file in its place, with --study {data}."
         raise refusal(str(data), "this study has no data here.", remedy)
     return chosen
-
-
-def _candidate(
-    reference: ModelReference, planning: Planning, sheet: Sheet, roles: Roles
-) -> Candidate:
-    """An endorsement tree becomes a model of yes/no patterns if that is what the data are."""
-    plain = Candidate.of(reference, replace(planning.changes(reference), patterns=False))
-    signature = plain.model.signature
-    if signature.kind == "ratings" and (
-        planning.patterns or holds_patterns(sheet, signature, roles)
-    ):
-        return Candidate.of(reference, replace(plain.changes, patterns=True))
-    return plain
 
 
 def _read(

@@ -4,7 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from mptgen import files
-from mptgen.api._changes import ModelReference, Restrict
+from mptgen.api._changes import ModelReference, Restrict, changes_of
+from mptgen.api._compiled import compiled_model
+from mptgen.datasets.count_export import as_csv, as_mdt, read_without_model
+from mptgen.datasets.dataset import Dataset
+from mptgen.datasets.reader import load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.errors import refusal, suggest
 from mptgen.output.result import Result
@@ -83,9 +87,7 @@ def _model_files(
 def _data_file(
     source: ModelReference, target: Path, model: ModelReference | None, patterns: bool, roles: Roles
 ) -> Converted:
-    from mptgen.api._count_files import as_csv, as_mdt, read_counts
-
-    counts = read_counts(source, model, patterns, roles)
+    counts = _read_counts(source, model, patterns, roles)
     notes = [f"The categories are {', '.join(counts.outputs)}.", *counts.notes]
     if target.suffix.lower() == ".csv":
         return {target: as_csv(counts)}, notes
@@ -96,3 +98,16 @@ def _data_file(
     if counts.covariates:
         notes.append(f"MDT has no place for {', '.join(counts.covariates)}.")
     return {target: as_mdt(counts)}, notes
+
+
+def _read_counts(
+    source: ModelReference, model: ModelReference | None, patterns: bool, roles: Roles
+) -> Dataset:
+    sheet = load_sheet(source, roles)
+    if model is None:
+        return read_without_model(sheet, roles)
+    signature = compiled_model(model, changes_of(patterns=patterns)).signature
+    if signature.kind != "counts":
+        cause = f"{signature.name} predicts ratings, and only counts can be converted."
+        raise refusal("--model", cause, "For yes/no answers to a tree, add --patterns.")
+    return read_data(sheet, signature, roles)

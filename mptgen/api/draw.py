@@ -6,11 +6,13 @@ from pathlib import Path
 from mptgen import files
 from mptgen.api._changes import ModelReference, Restrict
 from mptgen.api._derived import derived_model
-from mptgen.api._displayed import Displayed
-from mptgen.api._shown_values import Values, shown_values
+from mptgen.arguments import one_or_more
 from mptgen.errors import refusal
 from mptgen.notation.diagrams import figure, tikz
 from mptgen.notation.diagrams.layout import lay_out
+from mptgen.notation.diagrams.values import Values, shown_values
+from mptgen.output.displayed import Displayed
+from mptgen.output.images import FORMATS
 from mptgen.output.result import Result
 
 _TIKZ = ("tex", "tikz")
@@ -35,12 +37,12 @@ def draw(
     The result has `file` and `values`, and a notebook shows the picture.
     """
     suffix = Path(out or "").suffix.lower().lstrip(".")
-    if out is not None and suffix not in (*figure.FORMATS, *_TIKZ):
+    if out is not None and suffix not in (*FORMATS, *_TIKZ):
         remedy = "End it in .svg, .pdf or .png, or for TikZ in .tex or .tikz."
         raise refusal(str(out), "this name does not say what kind of picture to write.", remedy)
     derived = derived_model(model, restrict)
     numbers, note = shown_values(derived, values, None if id is None else str(id))
-    scene = lay_out(derived, numbers, note, [tree] if isinstance(tree, str) else tree or ())
+    scene = lay_out(derived, numbers, note, one_or_more(tree))
     if out is not None and suffix in _TIKZ:
         files.write_text(Path(out), (tikz.as_tikz_document if standalone else tikz.as_tikz)(scene))
     elif out is not None:

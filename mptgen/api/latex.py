@@ -5,12 +5,12 @@ from pathlib import Path
 from mptgen import files
 from mptgen.api._changes import ModelReference, Restrict
 from mptgen.api._derived import derived_model
-from mptgen.api._displayed import Displayed
 from mptgen.errors import refusal, suggest
 from mptgen.notation import writers
 from mptgen.notation.document import front_matter, mathematics
 from mptgen.notation.equations import equations
 from mptgen.notation.printer import Printer
+from mptgen.output.displayed import Displayed
 from mptgen.output.result import Result
 
 _WRITERS = {

@@ -8,12 +8,15 @@ import numpy as np
 
 from mptgen import shipped
 from mptgen.api._compiled import compiled_model
-from mptgen.api._studies import study_model
+from mptgen.api._studies.models import (
+    in_study,
+)
 from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.study import Study, load_study
 from mptgen.fitting.layout import lay_out
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
+from mptgen.runtime.changes import Changes
 from mptgen.runtime.model import CompiledModel
 
 
@@ -85,7 +88,7 @@ def _with_sharing(model: CompiledModel, study: Study) -> CompiledModel:
     """A copy with the study's `per`, which needs no compiling. Only restrictions do."""
     overlay = study.overlay(model.name)
     if overlay.restrict:
-        return study_model(study, model.name)
+        return in_study(study, model.name, Changes()).model
     if not overlay.per:
         return model
     shared = CompiledModel(model.source)

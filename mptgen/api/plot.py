@@ -5,20 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from mptgen.api._changes import Per, Restrict
-from mptgen.api._fitted_sources import FittedSource, Models, fitted_sources, model_list
 from mptgen.api._inputs import describe
-from mptgen.api._plots import KINDS, listed, plots_of, with_file_names
-from mptgen.api._studies import StudyData
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import (
+    StudyData,
+)
+from mptgen.api._studies.models import (
+    Models,
+    added_models,
+)
+from mptgen.api._studies.plots import KINDS, plots_of
+from mptgen.api._studies.sources import FittedSource, fitted_sources
+from mptgen.arguments import comma_separated
 from mptgen.datasets.reader import Source
 from mptgen.errors import refusal, suggest
 from mptgen.fitting.workers import Workers
 from mptgen.output.images import FORMATS
 from mptgen.output.result import Result
 from mptgen.output.table import Table
-from mptgen.reporting.figures import Plot, save_plots
+from mptgen.reporting.figures import Plot, save_plots, with_file_names
 from mptgen.reporting.fit_plots import overall_plot
 from mptgen.stats.benchmark import Entry
-from mptgen.stats.rating_measures import rating_measures
 from mptgen.stats.tidy import failure_notes
 
 
@@ -45,7 +52,7 @@ def plot(
     Files go to the folder `out`, as png, svg or pdf. A notebook shows the plots, and the result's
     `figures()` gives them as matplotlib Figures.
     """
-    kinds, factors = listed(kind) or list(KINDS), listed(by)
+    kinds, factors = comma_separated(kind) or KINDS, comma_separated(by)
     for option, given, known in (("--kind", kinds, KINDS), ("--format", [format], FORMATS)):
         if unknown := [name for name in given if name not in known]:
             raise refusal(option, f"{unknown[0]!r} is not offered.", suggest(unknown[0], known))
@@ -53,9 +60,9 @@ def plot(
         raise refusal("STUDY", "there is nothing to plot.", "Give a study or a data file.")
     if factors and "parameters" not in kinds:
         raise refusal("--by", "only parameters are drawn by factor.", "Add --kind parameters.")
-    workers, featured_only = Workers(jobs, scheduler), kinds == ["parameters"]
+    fits, featured_only = StudyFits(Workers(jobs, scheduler)), kinds == ("parameters",)
     sources = fitted_sources(
-        studies, model_list(model), data, restrict, per, roles, workers, featured_only
+        studies, added_models(model), data, restrict, per, roles, fits, featured_only
     )
     wanted = [found for s in sources for name in kinds for found in plots_of(s, name, factors)]
     plots = list(with_file_names([*wanted, *(_overall(sources) if "fit" in kinds else ())]))
@@ -81,7 +88,7 @@ def plot(
 
 def _overall(sources: Sequence[FittedSource]) -> list[Plot]:
     entries = [
-        Entry(source.study, fit, rating_measures(fit))
+        Entry(source.study, fit)
         for source in sources
         for fit in source.fits
         if source.study and fit.data.kind == "ratings"

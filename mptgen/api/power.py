@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from mptgen.api._candidates import Candidate, Equal, relation
+from mptgen.api._candidate import Equal
 from mptgen.api._changes import ModelReference, Per, Restrict
-from mptgen.api._plan import Planning, describe_trials
-from mptgen.api._plan_options import Conditions, Trials, Values
+from mptgen.api._comparison.candidates import relation
+from mptgen.api._planning.options import Conditions, Trials, Values
+from mptgen.api._planning.plan import Planning, describe_trials
 from mptgen.errors import refusal
 from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats
@@ -47,14 +48,14 @@ def power(
     """
     _check_settings(alpha, target, draws, participants)
     planning = Planning(None, 1, task, None, trials, None, values, restrict, per, patterns)
-    full = Candidate.of(model, planning.changes(model))
+    full = planning.candidate(model)
     if full.model.signature.kind == "ratings":
         remedy = "`mptgen recover` plans a study of ratings; --patterns, one of yes/no answers."
         raise refusal("MODEL", f"{full.name} predicts ratings, and power is for counts.", remedy)
     if not (null or equal or null_model):
         remedy = 'Give --null "a = b", --equal a (across conditions) or --null-model MODEL.'
         raise refusal("--null", "there is no null hypothesis.", remedy)
-    inner = Candidate.of(null_model, planning.changes(null_model)) if null_model else full
+    inner = planning.candidate(null_model) if null_model else full
     inner = inner.restricted(null, equal) if null or equal else inner
     (plan,) = planning.plans([full.model])
     replace(planning, values=None).plans([full.model, inner.model])

@@ -7,16 +7,15 @@ from typing import Any
 from mptgen import shipped
 from mptgen.api._changes import ModelReference, changes_of
 from mptgen.api._derived import derived_model
-from mptgen.api._identifiability import assignments
-from mptgen.api._outputs import Outputs, chosen_outputs
 from mptgen.errors import Place, refusal
-from mptgen.notation.expressions import as_text
+from mptgen.notation.expressions import as_text, assignments_text
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.symbolic.expectations import prove_expectations
 from mptgen.symbolic.identities import values_text
 from mptgen.symbolic.mappings import RangeCheck, check_outputs, check_range, read_mapping
 from mptgen.symbolic.model import Model
+from mptgen.symbolic.outputs import Outputs, chosen_outputs
 from mptgen.symbolic.sums import tree_order
 
 _FROM = ".from."
@@ -103,7 +102,7 @@ def _under_mapping(
                 f"  At {values_text(example.parameters) or 'every point'}, {target.name} gives "
                 f"{first if defined else 'no value'} and {source.name} gives {second}."
             )
-    region, stated = check_range(values, target, source), assignments(values, order)
+    region, stated = check_range(values, target, source), assignments_text(values, order)
     credit = f": {lines[0][0][1:].strip()}" if lines[0][0].startswith("#") else ""
     table = Table.from_rows(rows, f"{target.name} against {source.name}{credit}\nwith {stated}")
     fields = {

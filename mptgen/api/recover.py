@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mptgen.api._candidates import Candidate, distinctly_named, listed_models
 from mptgen.api._changes import ModelReference, Per, Restrict
-from mptgen.api._plan import Planning, describe_plan, models_and_study
-from mptgen.api._plan_options import Conditions, Trials, Values
+from mptgen.api._comparison.candidates import distinctly_named
+from mptgen.api._planning.options import Conditions, Trials, Values
+from mptgen.api._planning.plan import Planning, describe_plan, models_and_study
+from mptgen.arguments import one_or_more
 from mptgen.errors import refusal, suggest
 from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats, Labels
@@ -50,11 +51,11 @@ def recover(
     notebook shows them, and `figures()` gives them as matplotlib Figures.
     """
     workers = Workers(jobs, scheduler)
-    references, chosen = models_and_study(listed_models(models), study)
+    references, chosen = models_and_study(one_or_more(*models), study)
     planning = Planning(
         chosen, participants, task, outputs, trials, noise, values, restrict, per, patterns
     )
-    candidates = distinctly_named([Candidate.of(r, planning.changes(r)) for r in references])
+    candidates = distinctly_named(list(map(planning.candidate, references)))
     names, plans = [c.name for c in candidates], planning.plans([c.model for c in candidates])
     criterion = checked_criterion(criterion, plans[0].design.kind)
     found = recoveries(names, plans, seed, workers)
@@ -132,7 +133,7 @@ def _estimates(found: Sequence[Recovery]) -> Table:
 
 def _plots(found: Sequence[Recovery], shares: Floats, used: Sequence[str]) -> list["Plot"]:
     # Imported here because loading matplotlib takes longer than most recoveries.
-    from mptgen.api._plots import with_file_names
+    from mptgen.reporting.figures import with_file_names
     from mptgen.reporting.recovery_plots import confusion_plot, parameter_plots
 
     plots = [plot for each in found for plot in parameter_plots(each)]

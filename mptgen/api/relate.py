@@ -5,15 +5,15 @@ from dataclasses import asdict
 from typing import Any
 
 from mptgen.api._changes import ModelReference, Restrict, changes_of
-from mptgen.api._identifiability import listed
-from mptgen.api._outputs import Outputs, chosen_outputs
-from mptgen.api._relation import Inclusion, Variant, inclusion
+from mptgen.api._comparison.inclusion import Inclusion, Variant, inclusion
+from mptgen.notation.determinacy import abridged
 from mptgen.notation.expressions import as_text
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.symbolic.identifiability import shares_parameters
 from mptgen.symbolic.invariants import output_symbol
 from mptgen.symbolic.model import Model
+from mptgen.symbolic.outputs import Outputs, chosen_outputs
 from mptgen.symbolic.rank import generic_jacobian
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import tree_order
@@ -66,7 +66,7 @@ def relate(
         how = "proved" if evidence == "proved" else "numerical evidence"
         heading = (
             f"{_VERDICTS[relation].format(a=label_a, b=label_b)} ({how}).\n"
-            f"On {listed(names)}, limits included. The ranks are {ranks[0]} and {ranks[1]}."
+            f"On {abridged(names)}, limits included. The ranks are {ranks[0]} and {ranks[1]}."
         )
         if any(map(shares_parameters, models)):
             heading += "\nThis is for a single task: sharing across tasks (`per:`) is left aside."
@@ -119,7 +119,7 @@ def _explained(found: dict[str, Any], inner: str, outer: str) -> list[Block]:
     columns = {"output": list(witness["prediction"]), inner: list(witness["prediction"].values())}
     if witness["nearest"]:
         columns[f"nearest of {outer}"] = list(witness["nearest"].values())
-    values = listed([f"{name} = {value:.6g}" for name, value in witness["parameters"].items()])
+    values = abridged([f"{name} = {value:.6g}" for name, value in witness["parameters"].items()])
     notes = ("--json gives the other outputs.",) * (len(columns["output"]) > _MOST_OUTPUTS_SHOWN)
     table = Table(columns, notes=notes).head(_MOST_OUTPUTS_SHOWN)
     return [f"{text}\n  For example, at {values}:", table]
@@ -132,7 +132,7 @@ def _reason(found: dict[str, Any], inner: str, outer: str) -> str:
             return "With the same parameter values, which it allows."
         rest = ", and the rest unchanged" * (len(changed) < len(mapping))
         lead = f"Set its parameters from those of {inner}, which keeps them in range"
-        return f"{lead}:\n  {listed(changed)}{rest}."
+        return f"{lead}:\n  {abridged(changed)}{rest}."
     if found["law"]:
         return f"{outer} forces {found['law']}, and {inner} does not."
     if found["evidence"] == "proved":

@@ -1,25 +1,28 @@
 """`mptgen report`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from mptgen import files
 from mptgen.api import _report_sections as sections
 from mptgen.api._changes import Per, Restrict
-from mptgen.api._fitted_sources import (
+from mptgen.api._inputs import describe
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import (
+    StudyData,
+    own_files,
+)
+from mptgen.api._studies.models import (
     Models,
+    added_models,
+)
+from mptgen.api._studies.sources import (
     fitted_sources,
-    model_list,
-    names_a_study,
     source_name,
 )
-from mptgen.api._inputs import describe
-from mptgen.api._plots import listed
-from mptgen.api._studies import StudyData
-from mptgen.datasets.analyses import StudyComparison
+from mptgen.arguments import comma_separated
 from mptgen.datasets.reader import Source
-from mptgen.datasets.study import load_study
 from mptgen.errors import refusal
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Result
@@ -53,15 +56,15 @@ def report(
         raise refusal("--seed", f"{seed} is negative.", "Give 0 or more.")
     with files.writable(path):
         files.require_replaceable(path)
-    added, workers = model_list(model), Workers(jobs, scheduler)
-    (source,) = fitted_sources([study], added, _own(study, data), restrict, per, roles, workers)
+    added, fits = added_models(model), StudyFits(Workers(jobs, scheduler))
+    (source,) = fitted_sources([study], added, own_files(study, data), restrict, per, roles, fits)
     dataset = source.fits[0].data
     models = track(source.models, len(source.models), "Typesetting the models")
     page = [
         sections.data_section(source),
         sections.fits_section(source, seed),
-        sections.estimates_section(source, seed, listed(by)),
-        sections.tests_section(source, added, data, seed, workers),
+        sections.estimates_section(source, seed, comma_separated(by)),
+        sections.tests_section(source, added, data, seed, fits),
         Section("Models", list(map(sections.model_section, models))),
         sections.record_section(source, seed),
     ]
@@ -78,15 +81,3 @@ def report(
     }
     about = [describe(dataset), *(f"Left out: {reason}" for reason in source.left_out)]
     return Result(fields, lambda: ["\n".join(about), f"Wrote {path}"])
-
-
-def _own(study: Source, data: StudyData) -> list[str]:
-    """`data` without the files of the studies that this one is only tested against."""
-    if isinstance(data, Mapping):
-        data = [f"{name}={file}" for name, file in data.items()]
-    items = list(map(str, [data] if isinstance(data, str | Path) else data))
-    others: tuple[str, ...] = ()
-    if items and names_a_study(study):
-        analyses = load_study(study).analyses
-        others = tuple(f"{Path(a.other).stem}=" for a in analyses if isinstance(a, StudyComparison))
-    return [item for item in items if not item.startswith(others)]

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from mptgen import files
+from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict
-from mptgen.api._plan import Planning, describe_plan, models_and_study
-from mptgen.api._plan_options import Conditions, Trials, Values
+from mptgen.api._planning.options import Conditions, Trials, Values
+from mptgen.api._planning.plan import Planning, describe_plan, models_and_study
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.tasks import SIMULATED
@@ -54,7 +55,8 @@ def simulate(
     planning = Planning(
         chosen, participants, task, outputs, trials, noise, values, restrict, per, patterns
     )
-    (plan,) = planning.plans([planning.model(references[0])])
+    candidate = planning.candidate(references[0])
+    (plan,) = planning.plans([candidate.model])
     rng = np.random.default_rng(seed)
     theta = plan.parameters(rng)
     data, roles = plan.answers(theta, rng), chosen.roles if chosen else Roles()
@@ -80,7 +82,7 @@ def simulate(
             lines.append(f"Uniform noise, unrelated to the model: {', '.join(data.unfitted)}.")
         if out is None:
             return ["\n".join(lines), table.head(10), "--out FILE.csv writes all the rows."]
-        command = _fitting_command(planning, references[0], data, out)
+        command = _fitting_command(candidate, roles, data, out)
         return ["\n".join([*lines, f"Wrote {out}. To fit it:", f"  {command}"])]
 
     fields = {
@@ -127,16 +129,13 @@ def _write(table: Table, path: Path) -> None:
         write_csv(table, file)
 
 
-def _fitting_command(
-    planning: Planning, reference: ModelReference, data: Dataset, out: str | Path
-) -> str:
-    words = ["mptgen", "fit", str(reference), str(out)]
+def _fitting_command(candidate: Candidate, roles: Roles, data: Dataset, out: str | Path) -> str:
+    words = ["mptgen", "fit", str(candidate.reference), str(out)]
     words += ["--task", ",".join(data.task)] if data.task else []
     words += ["--unfitted", ",".join(data.unfitted)] if data.unfitted else []
-    roles = planning.study.roles if planning.study else Roles()
     for role in ("id", "inference", "response", "scale") if data.kind == "ratings" else ("id",):
         words += [f"--{role}", getattr(roles, role)] if roles.differs(role) else []
-    changes = planning.changes(reference)
+    changes = candidate.changes
     for line, _ in changes.restrict:
         words += ["--restrict", line.strip()] if line.partition("#")[0].strip() else []
     for name, columns in changes.per:

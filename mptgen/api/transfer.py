@@ -1,22 +1,30 @@
 """`mptgen transfer`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mptgen.api._analysis_plan import planned_models
-from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
+from mptgen.api._changes import Per, Restrict, changes_of
 from mptgen.api._inputs import describe
-from mptgen.api._studies import StudyData, studies_with_data, study_models
-from mptgen.api._study_fits import StudyFits
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import (
+    StudyData,
+    studies_with_data,
+)
+from mptgen.api._studies.models import (
+    Models,
+    planned_models,
+    study_models,
+)
+from mptgen.arguments import one_or_more
 from mptgen.datasets.names import Inexpressible, Names
 from mptgen.datasets.study import Study
 from mptgen.errors import refusal
 from mptgen.fitting.fit import Fit
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Block, Result
-from mptgen.output.table import Table
+from mptgen.output.table import Table, simulated_mark
 from mptgen.stats.structure import unidentified
 from mptgen.stats.task_pairs import TaskPairs
 from mptgen.stats.tidy import failure_notes
@@ -47,7 +55,7 @@ _NOT_CROSSED = (
 def transfer(
     study: str | Path,
     *,
-    model: ModelReference | Sequence[ModelReference] = (),
+    model: Models = (),
     restrict: Restrict = None,
     per: Per = None,
     data: StudyData = (),
@@ -60,13 +68,13 @@ def transfer(
     DataFrames `results`, `sources` (by source task), `participants` and `left_out`.
     """
     chosen = studies_with_data([study], data)[0]
-    asked = [model] if isinstance(model, str | Path) else model
-    fits = StudyFits(changes_of(restrict, per), Workers(jobs, scheduler))
+    asked = one_or_more(model)
+    fits = StudyFits(Workers(jobs, scheduler), changes_of(restrict, per))
     runs: list[_Run] = []
     left_out: list[Row] = []
     for reference in dict.fromkeys(asked or planned_models(chosen) or study_models(chosen)):
         try:
-            runs += _runs(chosen, fits.fit(chosen, reference), left_out)
+            runs += _runs(chosen, fits.fit(chosen, fits.candidate(chosen, reference)), left_out)
         except Inexpressible as error:
             reason = error.problems[0].cause
             left_out.append({"model": Path(reference).stem, "method": None, "reason": reason})
@@ -74,7 +82,7 @@ def transfer(
     if not runs:
         raise refusal(chosen.name, "no task can be predicted from another.", "\n  ".join(reasons))
     simulated = runs[0].fit.data.simulated
-    label = " (SIMULATED data)" * simulated
+    label = simulated_mark(simulated)
     rows = [row for run in runs for row in run.means(change=run.found.change)]
     results = Table.from_rows(rows, f"Predicting one task from another{label}")
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from mptgen import shipped
+from mptgen.arguments import one_or_more
 from mptgen.datasets.factors import Factors, find_factor
 from mptgen.datasets.names import Names
-from mptgen.datasets.study_file import AnalysisEntry, listed
+from mptgen.datasets.study_file import AnalysisEntry
 from mptgen.errors import Place, Problems, suggest
 
 
@@ -75,8 +76,8 @@ def declare_analysis(
     common: dict[str, Any] = {
         "place": place,
         "model": resolve(entry.model, shipped.TREES, "model", place, problems),
-        "parameters": listed(entry.parameters),
-        "by": tuple(find_factor(factors, n, place, problems).name for n in listed(entry.by)),
+        "parameters": tuple(one_or_more(entry.parameters)),
+        "by": tuple(find_factor(factors, n, place, problems).name for n in one_or_more(entry.by)),
         "where": {factor.name: factor.level(text, place, problems) for factor, text in filters},
         "source": entry.source,
     }

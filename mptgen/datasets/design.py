@@ -7,12 +7,13 @@ from itertools import product
 
 import numpy as np
 
+from mptgen.arguments import one_or_more
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.factors import Factors, find_factor
 from mptgen.datasets.names import Names
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import require_within_limits
-from mptgen.datasets.study_file import DesignEntry, TaskEntry, listed
+from mptgen.datasets.study_file import DesignEntry, TaskEntry
 from mptgen.errors import Place, Problems, refusal
 from mptgen.labels import Integers, Labels
 from mptgen.runtime.signature import Signature
@@ -141,7 +142,9 @@ def _cells(
     for name, texts in given.items():
         factor = find_factor(factors, name, place, problems)
         if factor.name in levels:
-            levels[factor.name] = tuple(factor.level(t, place, problems) for t in listed(texts))
+            levels[factor.name] = tuple(
+                factor.level(t, place, problems) for t in one_or_more(texts)
+            )
         elif factor.name in factors:
             remedy = "Factors within belong in `tasks`, and factors between in `groups`."
             problems.add(place, f"{name} does not belong here.", remedy)

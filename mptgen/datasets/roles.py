@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from typing import Any
 
+from mptgen.arguments import comma_separated
 from mptgen.errors import refusal, suggest
 
 _LISTS = ("task", "unfitted", "trial")
@@ -73,8 +74,7 @@ def _tidy(name: str, value: Any) -> Any:
     several = hasattr(value, "__iter__") and not isinstance(value, str)
     items = [str(item).strip() for item in (value if several else [value])]
     if name in _LISTS:
-        parts = (part.strip() for item in items for part in item.split(","))
-        return tuple(dict.fromkeys(filter(None, parts)))
+        return comma_separated(items)
     if several and name != "scale":
         raise refusal(name, "this takes one name, not a list.", "Give a single name.")
     return ":".join(items)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mptgen import shipped
+from mptgen.arguments import one_or_more
 from mptgen.datasets.analyses import Analysis, declare_analysis, is_file, resolve
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.design import Design, declare_design
@@ -16,7 +17,7 @@ from mptgen.datasets.names import Inexpressible, Names, trim
 from mptgen.datasets.reader import load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Sheet, per_row
-from mptgen.datasets.study_file import StudyFile, listed
+from mptgen.datasets.study_file import StudyFile
 from mptgen.errors import InputError, Place, Problem, Problems, refusal, suggest
 from mptgen.runtime.signature import Signature
 from mptgen.yaml_source import Fields, read_yaml, validate
@@ -169,7 +170,7 @@ def load_study(reference: str | Path, data: Path | None = None) -> Study:
         exclusions={trim(who): reason for who, reason in entry.exclude.items()},
         models=tuple(
             resolve(name, shipped.TREES, "model", document["models"].place, problems)
-            for name in listed(entry.models)
+            for name in one_or_more(entry.models)
         ),
         overlays=dict(_overlays(entry, document, problems)),
         design=design,
@@ -207,10 +208,10 @@ def _overlays(
     for name, overlay in entry.overlays.items():
         place = document["overlays"][name].place
         folder = Path(place.file).parent
-        per = {parameter: listed(columns) for parameter, columns in overlay.per.items()}
+        per = {parameter: tuple(one_or_more(columns)) for parameter, columns in overlay.per.items()}
         restrict = tuple(
             str(folder / text) if is_file(folder / text) else text
-            for text in listed(overlay.restrict)
+            for text in one_or_more(overlay.restrict)
         )
         model = resolve(name, shipped.TREES, "model", place, problems)
         yield Path(model).stem, Overlay(place, per, overlay.derived, restrict)

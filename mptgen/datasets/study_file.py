@@ -94,7 +94,3 @@ class StudyFile(Structure):
     design: DesignEntry | None = None
     published: PublishedEntry | None = None
     analyses: list[AnalysisEntry] = []
-
-
-def listed(value: OneOrMore) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else tuple(value)

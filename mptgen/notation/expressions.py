@@ -4,15 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from sympy import Expr, Symbol
 
-from mptgen.errors import Place
 from mptgen.notation.forms import Arranger
-from mptgen.notation.names import read_name
-from mptgen.notation.styles import Latex, Python, Text
-
-
-def as_python(expression: Expr, order: Sequence[Symbol]) -> str:
-    """Like `r*(1 - e)**2`, with the parameters under the user's own names."""
-    return Python()(Arranger(order)(expression))
+from mptgen.notation.styles import Text
 
 
 def as_text(expression: Expr, order: Sequence[Symbol]) -> str:
@@ -20,7 +13,6 @@ def as_text(expression: Expr, order: Sequence[Symbol]) -> str:
     return Text()(Arranger(order)(expression))
 
 
-def as_latex(expression: Expr, order: Sequence[Symbol], names: Mapping[Symbol, str]) -> str:
-    """Math-mode LaTeX. `names` holds `latex:` entries; other names are set by default."""
-    typeset = {symbol: read_name(text, Place(symbol.name)) for symbol, text in names.items()}
-    return Latex(typeset)(Arranger(order)(expression))
+def assignments_text(values: Mapping[Symbol, Expr], order: Sequence[Symbol]) -> str:
+    """Like `a = b, c = 1 - d`, as `--restrict` takes it."""
+    return ", ".join(f"{symbol.name} = {as_text(value, order)}" for symbol, value in values.items())

@@ -14,7 +14,7 @@ from mptgen import files
 from mptgen.errors import InputError, refusal, suggest
 from mptgen.output import formats
 from mptgen.output.escaping import terminal_text
-from mptgen.output.table import Table, plain
+from mptgen.output.table import Table, plain, simulated_mark
 
 Block = Table | str
 MOST_ROWS_SHOWN = 200
@@ -129,7 +129,7 @@ class Result:
         """In a file of its own, a table has no heading above it that says what the data are."""
         simulated = "simulated" in self and self.field("simulated")
         if simulated and "SIMULATED" not in table.title:
-            return replace(table, title=f"{table.title} (SIMULATED data)".strip())
+            return replace(table, title=(table.title + simulated_mark(True)).strip())
         return table
 
     def _all_fields(self) -> dict[str, Any]:

@@ -80,3 +80,8 @@ def _plain(cells: Any) -> list[Any]:
     if isinstance(cells, np.ndarray) and cells.dtype.kind == "f":
         return np.where(np.isfinite(cells), cells, np.array(None)).tolist()
     return plain(cells)
+
+
+def simulated_mark(simulated: bool) -> str:
+    """What follows the title of anything that rests on simulated data."""
+    return " (SIMULATED data)" if simulated else ""

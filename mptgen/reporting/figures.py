@@ -2,9 +2,11 @@
 
 import base64
 import html
+import re
 import textwrap
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -46,6 +48,7 @@ _STYLE = {
     "image.cmap": SEQUENTIAL,
 }
 _CHARACTERS_PER_INCH = 11
+_LONGEST_NAME = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +85,16 @@ class Plot:
     def _repr_html_(self) -> str:
         caption = f"<figcaption>{html.escape(self.caption)}</figcaption>"
         return f"<figure>{self.as_html()}{caption}</figure>"
+
+
+def with_file_names(plots: Sequence[Plot]) -> Iterator[Plot]:
+    """Names that are safe and distinct on every file system, whatever the data's labels."""
+    taken: Counter[str] = Counter()
+    for plot in plots:
+        name = re.sub(r"\W+", "_", plot.name).encode()[:_LONGEST_NAME].decode(errors="ignore")
+        taken[name.casefold()] += 1
+        count = taken[name.casefold()]
+        yield replace(plot, name=name if count == 1 else f"{name}-{count}")
 
 
 def save_plots(plots: Sequence[Plot], folder: Path, image_format: str) -> list[Path]:

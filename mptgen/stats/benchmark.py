@@ -2,14 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mptgen.datasets.study import Study
 from mptgen.fitting.fit import Fit
-from mptgen.output.table import Table
-from mptgen.stats.rating_measures import MEASURES, mean_measures
+from mptgen.output.table import Table, simulated_mark
+from mptgen.stats.rating_measures import (
+    MEASURES,
+    mean_measures,
+    rating_measures,
+    undefined_measures,
+)
+from mptgen.stats.tidy import failure_notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +25,10 @@ class Entry:
 
     study: Study
     fit: Fit
-    measures: Table
+
+    @cached_property
+    def measures(self) -> Table:
+        return rating_measures(self.fit)
 
 
 def result_row(entry: Entry) -> dict[str, Any]:
@@ -33,6 +43,27 @@ def result_row(entry: Entry) -> dict[str, Any]:
         **{f"published_{m}": getattr(published, m, None) for m in MEASURES},
         "simulated": simulated,
     }
+
+
+def study_table(entries: Sequence[Entry], title: str, left_out: Sequence[str]) -> Table:
+    """One study's models, best first, beside the published values."""
+    study = entries[0].study
+    results = _by_rmse([result_row(entry) for entry in entries])
+    compared = any(row["published_rmse"] is not None for row in results)
+    rows = []
+    for result in results:
+        row = {"model": result["model"], "parameters": result["free_parameters"]}
+        for measure in MEASURES:
+            row[measure] = result[measure]
+            if compared:
+                value = result[f"published_{measure}"]
+                row[f"({measure})"] = "" if value is None else f"({value:.3f})"
+        rows.append(row)
+    sources = dict.fromkeys(published.source for published in study.published.values())
+    notes = ["Means over participants." + f" In parentheses: {'; '.join(sources)}." * compared]
+    for entry in entries:
+        notes += [*undefined_measures(entry.measures), *failure_notes(entry.fit)]
+    return Table.from_rows(rows, title, [*dict.fromkeys(notes), *left_out])
 
 
 def overall_table(entries: Sequence[Entry]) -> Table:
@@ -58,11 +89,11 @@ def overall_table(entries: Sequence[Entry]) -> Table:
     notes = ["Means of the studies' means."]
     if others := [*left_out, *(name for name in names if name not in models)]:
         notes.append(f"Left out, so that all models face the same data: {', '.join(others)}.")
-    title = f"Overall{'' if real else ' (SIMULATED data)'}: {', '.join(studies)}"
-    return Table.from_rows(by_rmse(rows), title, notes)
+    title = f"Overall{simulated_mark(not real)}: {', '.join(studies)}"
+    return Table.from_rows(_by_rmse(rows), title, notes)
 
 
-def by_rmse(rows: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+def _by_rmse(rows: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
     """Best first. Models that tie keep their order."""
     return sorted(rows, key=lambda row: round(row["rmse"], 5))
 

@@ -6,7 +6,7 @@ import sympy
 
 import mptgen
 from mptgen.api._derived import derived_model
-from mptgen.api._identifiability import determinacy
+from mptgen.notation.determinacy import determinacy
 
 INFERENCES = "MP,AC,DA,MT"
 

@@ -3,8 +3,8 @@ import pytest
 
 import mptgen
 from mptgen.api._changes import changes_of
+from mptgen.api._comparison.inclusion import Variant, fitted_inclusion, nesting
 from mptgen.api._compiled import compiled_model
-from mptgen.api._relation import Variant, fitted_inclusion, nesting
 
 INFERENCES = ("MP", "AC", "DA", "MT")
 TWO_BIASES = """

@@ -5,10 +5,10 @@ import sympy
 
 from mptgen.errors import InputError, Place
 from mptgen.notation.breaking import broken_lines
-from mptgen.notation.expressions import as_latex, as_python, as_text
+from mptgen.notation.expressions import as_text
 from mptgen.notation.forms import Arranger
 from mptgen.notation.names import default_name, read_name
-from mptgen.notation.styles import Latex
+from mptgen.notation.styles import Latex, Python
 from mptgen.spec.expressions import parse_formula
 from mptgen.symbolic.terms import translate
 from tests.symbolic.test_simplify import ORDER as LETTERS
@@ -43,12 +43,13 @@ def test_text_pastes_back_and_python_reads_back():
     for _ in range(100):
         given = random_expression(rng, 3)
         pasted = translate(parse_formula(as_text(given, LETTERS), HERE))
-        for read in (pasted, sympy.sympify(as_python(given, LETTERS))):
+        for read in (pasted, sympy.sympify(Python()(Arranger(LETTERS)(given)))):
             assert abs((read - given).xreplace(point)) < 1e-25
 
 
 def test_a_name_with_a_superscript_is_bracketed_under_a_power():
-    assert as_latex(r**2 / (1 - e), ORDER, {r: "s^*"}) == r"\frac{(s^{*})^{2}}{1 - e}"
+    latex = Latex({r: read_name("s^*", Place("r"))})
+    assert latex(Arranger(ORDER)(r**2 / (1 - e))) == r"\frac{(s^{*})^{2}}{1 - e}"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 """A scene as SVG, PDF or PNG, through matplotlib."""
 
 import html
-import io
 
-import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -12,15 +10,8 @@ from mptgen.notation.diagrams.layout import lay_out
 from mptgen.notation.diagrams.lettering import font, settable
 from mptgen.notation.diagrams.scene import COLOURS, Scene
 from mptgen.notation.names import typeset_names
+from mptgen.output.images import image_bytes
 from mptgen.symbolic.model import Model
-
-_UNDATED: dict[str, dict[str, str | None]] = {
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
-    "png": {},
-}
-FORMATS = tuple(_UNDATED)
-_DPI, _MOST_PIXELS = 300, 50e6
 
 
 def as_figure(scene: Scene) -> Figure:
@@ -55,14 +46,7 @@ def as_figure(scene: Scene) -> Figure:
 
 
 def as_image(scene: Scene, image_format: str) -> bytes:
-    """The same bytes on every run, whatever the user's matplotlib settings."""
-    fitting = (_MOST_PIXELS / (scene.width * scene.height)) ** 0.5
-    image = io.BytesIO()
-    with matplotlib.style.context(["default", {"pdf.fonttype": 42, "svg.hashsalt": "mptgen"}]):
-        as_figure(scene).savefig(
-            image, format=image_format, dpi=min(_DPI, 72 * fitting), metadata=_UNDATED[image_format]
-        )
-    return image.getvalue()
+    return image_bytes(lambda: as_figure(scene), image_format)
 
 
 def as_inline_svg(scene: Scene, title: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from sympy import Expr, Symbol
 
@@ -13,6 +13,7 @@ from mptgen.notation.diagrams.scene import Caption
 from mptgen.notation.forms import Form
 from mptgen.notation.printer import Printer, Statement
 from mptgen.notation.styles import MathText
+from mptgen.output.images import in_font
 from mptgen.symbolic.numeric import Evaluator
 
 MOST_CHARACTERS = 1_500
@@ -80,12 +81,8 @@ def font(caption: Caption) -> FontProperties:
 
 
 def settable(caption: Caption) -> str:
-    """What matplotlib is given. A character that the font lacks becomes its code."""
-    if caption.math:
-        return f"${caption.text}$"
-    glyphs = get_font(findfont(font(caption)))
-    text = " ".join(caption.text.split())
-    return "".join(c if glyphs.get_char_index(ord(c)) else f"(U+{ord(c):04X})" for c in text)
+    """What matplotlib is given."""
+    return f"${caption.text}$" if caption.math else in_font(caption.text, font(caption))
 
 
 @lru_cache(maxsize=10_000)

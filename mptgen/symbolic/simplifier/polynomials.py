@@ -86,7 +86,8 @@ def primitive(p: Polynomial) -> tuple[Number, Polynomial]:
 
 def divide(p: Polynomial, divisor: Polynomial) -> Polynomial | None:
     """The exact quotient of two primitive polynomials, if there is one."""
-    lead, quotient = max(divisor), {}
+    lead = max(divisor)
+    quotient: Polynomial = {}
     needed = [(index, exponent(lead, index)) for index in variables([lead])]
     for _ in range(4 * len(p)):
         highest = max(p)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mptgen.arguments import one_or_more
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Names
 from mptgen.errors import refusal, suggest
@@ -30,7 +31,7 @@ def conditions_of(task: Conditions) -> dict[str, tuple[str, ...]]:
     if isinstance(task, Mapping):
         task = [f"{column}={','.join(map(str, levels))}" for column, levels in task.items()]
     found: dict[str, tuple[str, ...]] = {}
-    for text in _texts(task):
+    for text in one_or_more(task):
         column, _, rest = (part.strip() for part in text.partition("="))
         levels = tuple(level.strip() for level in rest.split(","))
         distinct = len(set(map(str.casefold, levels))) == len(levels)
@@ -91,13 +92,11 @@ def values_of(
     return found
 
 
-def _texts(given: str | Sequence[str] | None) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given or ()
-
-
 def _items(values: Values) -> Iterable[str]:
     if not isinstance(values, Mapping):
-        parts = (part for text in _texts(values) for part in _COMMA_OUTSIDE_BRACKETS.split(text))
+        parts = (
+            part for text in one_or_more(values) for part in _COMMA_OUTSIDE_BRACKETS.split(text)
+        )
         yield from filter(str.strip, parts)
         return
     for name, value in values.items():

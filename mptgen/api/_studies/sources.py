@@ -1,18 +1,17 @@
 """Studies or plain data files with their models fitted, for `plot` and `report`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
-from mptgen import shipped
-from mptgen.api._candidates import Candidate, on_the_same_answers
+from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
-from mptgen.api._compiled import compiled_model
-from mptgen.api._inputs import model_and_data
-from mptgen.api._studies import StudyData, studies_with_data, study_models
-from mptgen.api._study_fits import StudyFits
-from mptgen.datasets.reader import Inexpressible, Source, load_sheet
+from mptgen.api._comparison.candidates import on_the_same_answers
+from mptgen.api._studies.fits import StudyFits
+from mptgen.api._studies.loading import StudyData, names_a_study, studies_with_data
+from mptgen.api._studies.models import one_per_name, study_models, why_left_out
+from mptgen.datasets.reader import Inexpressible, Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.study import Study
 from mptgen.errors import InputError, Place, Problem, refusal
@@ -20,8 +19,6 @@ from mptgen.fitting.fit import Fit, fit_dataset
 from mptgen.fitting.workers import Workers
 from mptgen.progress import track
 from mptgen.runtime.changes import Changes
-
-Models = ModelReference | Sequence[ModelReference]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +46,6 @@ class FittedSource:
         return [model.candidate for model in self.models]
 
 
-def model_list(models: Models) -> list[ModelReference]:
-    given = list(dict.fromkeys([models] if isinstance(models, str | Path) else models))
-    if len({Path(reference).stem for reference in given}) < len(given):
-        raise refusal("--model", "two of these models have the same name.", "Rename one file.")
-    return given
-
-
 def source_name(source: Source) -> str:
     return Path(source).stem if isinstance(source, str | Path) else "data"
 
@@ -67,7 +57,7 @@ def fitted_sources(
     restrict: Restrict,
     per: Per,
     roles: Mapping[str, Any],
-    workers: Workers,
+    fits: StudyFits,
     featured_only: bool = False,
 ) -> list[FittedSource]:
     """`models` are added to a study's own. A data file has only those."""
@@ -78,7 +68,7 @@ def fitted_sources(
                 remedy = "Leave it out: a study file says how to read its data and change a model."
                 raise refusal(f"--{option}", "this goes with a plain data file only.", remedy)
         chosen = studies_with_data(studies, data)
-        found = [_from_study(study, models, workers, featured_only) for study in chosen]
+        found = [_from_study(study, models, fits, featured_only) for study in chosen]
     elif len(sources) > 1 or data:
         cause = "a plain data file cannot stand beside studies, other data files or --data."
         raise refusal("STUDY", cause, "Give it alone, or write a study file for it.")
@@ -87,7 +77,7 @@ def fitted_sources(
         raise refusal(source_name(sources[0]), "there is no model to fit to these data.", remedy)
     else:
         changes = changes_of(restrict, per)
-        found = [_from_data(sources[0], models, changes, Roles.of(**roles), workers)]
+        found = [_from_data(sources[0], models, changes, Roles.of(**roles), fits.workers)]
     if not any(each.models for each in found):
         remedy = "Choose another study, or give it a data file or a --model."
         reasons = [(each.name, reason) for each in found for reason in each.left_out]
@@ -98,42 +88,29 @@ def fitted_sources(
     return found
 
 
-def names_a_study(source: Source) -> TypeGuard[str | Path]:
-    """A name with no suffix that is no file is taken for a study, if perhaps a misspelt one."""
-    if not isinstance(source, str | Path):
-        return False
-    path = Path(source)
-    named = source in shipped.names_in(shipped.DATA) or not (path.suffix or path.is_file())
-    return named or path.suffix.lower() in (".yaml", ".yml")
-
-
 def _from_study(
-    study: Study, added: Sequence[ModelReference], workers: Workers, featured_only: bool
+    study: Study, added: Sequence[ModelReference], fits: StudyFits, featured_only: bool
 ) -> FittedSource:
-    found, fits = FittedSource(study.name, study), StudyFits(Changes(), workers)
+    found = FittedSource(study.name, study)
     if not study.has_data:
         found.left_out.append(study.where_to_get_data)
         return found
     named = [*(analysis.model for analysis in study.analyses), *added]
     featured = {Path(reference).stem for reference in added or named}
     references = study_models(study, named)
-    if not study.models and any(_predicts_counts(study, fits, model) for model in named):
-        references = list({Path(reference).stem: reference for reference in named}.values())
+    kinds = (fits.candidate(study, model).model.signature.kind for model in one_per_name(named))
+    if not study.models and "counts" in kinds:
+        references = one_per_name(named)
     for reference in track(references, len(references), f"Fitting {study.name}"):
         name = Path(reference).stem
         if not (is_featured := name in featured or not featured) and featured_only:
             continue
         try:
-            candidate = Candidate.of(reference, fits.changes(study, reference))
-            found.models.append(FittedModel(candidate, fits.fit(study, reference), is_featured))
+            candidate = fits.candidate(study, reference)
+            found.models.append(FittedModel(candidate, fits.fit(study, candidate), is_featured))
         except Inexpressible as error:
-            cause = error.problems[0].cause
-            found.left_out.append(cause if name in cause else f"{name}: {cause}")
+            found.left_out.append(why_left_out(name, error))
     return found
-
-
-def _predicts_counts(study: Study, fits: StudyFits, model: ModelReference) -> bool:
-    return compiled_model(model, fits.changes(study, model)).signature.kind == "counts"
 
 
 def _from_data(
@@ -143,12 +120,9 @@ def _from_data(
     roles: Roles,
     workers: Workers,
 ) -> FittedSource:
-    sheet, candidates, read = load_sheet(source, roles), [], []
-    for reference in models:
-        model, data = model_and_data(reference, sheet, changes, roles)
-        patterns = data.kind == "counts" and bool(model.signature.endorsements)
-        candidates.append(Candidate.of(reference, replace(changes, patterns=patterns)))
-        read.append(data)
+    sheet = load_sheet(source, roles)
+    candidates = [Candidate.of(reference, changes).suited_to(sheet, roles) for reference in models]
+    read = [read_data(sheet, candidate.model.signature, roles) for candidate in candidates]
     fitted = [
         FittedModel(candidate, fit_dataset(candidate.model, data, workers), True)
         for candidate, data in zip(candidates, on_the_same_answers(candidates, read), strict=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mptgen.datasets.analyses import Analysis, Comparison, Correlation, StudyComparison
-from mptgen.output.table import Table
+from mptgen.output.table import Table, simulated_mark
 from mptgen.stats.analysis import Findings
 from mptgen.stats.analysis_rows import Row
 
@@ -148,4 +148,4 @@ def _subject(analysis: Analysis) -> str:
 
 
 def _label(done: Sequence[Done]) -> str:
-    return " (SIMULATED data)" if any(each.simulated for each in done) else ""
+    return simulated_mark(any(each.simulated for each in done))

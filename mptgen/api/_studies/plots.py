@@ -1,11 +1,8 @@
 """Which plots a fitted study or data file gets."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from mptgen.api._fitted_sources import FittedSource
+from mptgen.api._studies.sources import FittedSource
 from mptgen.datasets.analyses import Comparison
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Names
@@ -16,7 +13,6 @@ from mptgen.reporting.parameter_plots import Grouping, parameter_plots
 from mptgen.reporting.prediction_plots import prediction_plot
 
 KINDS = ("fit", "parameters", "predictions")
-_LONGEST_NAME = 100
 
 
 def plots_of(source: FittedSource, kind: str, by: Sequence[str] = ()) -> list[Plot]:
@@ -33,21 +29,6 @@ def plots_of(source: FittedSource, kind: str, by: Sequence[str] = ()) -> list[Pl
     else:
         plots = [(fit_plot if kind == "fit" else prediction_plot)(source.name, source.fits)]
     return [plot.of_simulated_data() for plot in plots] if source.fits[0].data.simulated else plots
-
-
-def with_file_names(plots: Sequence[Plot]) -> Iterator[Plot]:
-    """Names that are safe and distinct on every file system, whatever the data's labels."""
-    taken: Counter[str] = Counter()
-    for plot in plots:
-        name = re.sub(r"\W+", "_", plot.name).encode()[:_LONGEST_NAME].decode(errors="ignore")
-        taken[name.casefold()] += 1
-        count = taken[name.casefold()]
-        yield replace(plot, name=name if count == 1 else f"{name}-{count}")
-
-
-def listed(given: str | Sequence[str]) -> list[str]:
-    parts = [given] if isinstance(given, str) else given
-    return list(dict.fromkeys(n.strip() for part in parts for n in part.split(",") if n.strip()))
 
 
 def _groupings(source: FittedSource, data: Dataset, by: Sequence[str]) -> list[Grouping]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mptgen.api._candidates import Candidate, nested_pairs
+from mptgen.api._candidate import Candidate
+from mptgen.api._comparison.candidates import nested_pairs
 from mptgen.api._inputs import describe
 from mptgen.errors import refusal
 from mptgen.fitting.fit import fit_dataset

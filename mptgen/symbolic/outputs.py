@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mptgen.arguments import name_list
 from mptgen.errors import refusal, suggest
 from mptgen.symbolic.model import Model
 
@@ -17,8 +18,7 @@ def chosen_outputs(wanted: Outputs, *models: Model) -> tuple[str, ...]:
         raise refusal(models[1].spec.place, "the two models have no output in common.", remedy)
     if wanted is None:
         return tuple(common)
-    parts = wanted.split(",") if isinstance(wanted, str) else wanted
-    names = tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
+    names = name_list(wanted)
     for name in names or ("",):
         if name not in common:
             owners = " and ".join(dict.fromkeys(model.name for model in models))

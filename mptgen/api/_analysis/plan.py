@@ -4,43 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mptgen.api._changes import ModelReference
+from mptgen.api._studies.models import planned_models
 from mptgen.datasets.analyses import Analysis, declare_analysis, narrowed
 from mptgen.datasets.factors import find_factor
 from mptgen.datasets.study import Study
 from mptgen.datasets.study_file import AnalysisEntry
 from mptgen.errors import Place, Problems, refusal
 
-Assignments = str | Sequence[str] | Mapping[str, str] | None
-
 _OPTIONS = Place("analyze")
-
-
-def assignments(given: Assignments, option: str, example: str) -> dict[str, str]:
-    """A mapping, or texts like `name=value`."""
-    if isinstance(given, Mapping):
-        return {name: str(value) for name, value in given.items()}
-    found: dict[str, str] = {}
-    for text in [given] if isinstance(given, str) else given or ():
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not (name and value):
-            raise refusal(option, f"{text!r} needs a name, '=' and a value.", f"Write {example}.")
-        if found.setdefault(name, value) != value:
-            raise refusal(option, f"{name} is given twice.", "Keep one.")
-    return found
-
-
-def planned_models(study: Study) -> list[ModelReference]:
-    """Those of the study's analyses, or else those that it lists."""
-    return list(dict.fromkeys([each.model for each in study.analyses] or study.models))
 
 
 def plan(
     study: Study,
     model: ModelReference | None,
-    compare: str | None,
-    correlate: str | None,
-    by: Sequence[str],
-    where: Mapping[str, str],
+    compare: str | None = None,
+    correlate: str | None = None,
+    by: Sequence[str] = (),
+    where: Mapping[str, str] = {},
 ) -> list[Analysis]:
     problems = Problems()
     by = tuple(find_factor(study.factors, name, Place("--by"), problems).name for name in by)

@@ -1,65 +1,18 @@
 """The models of a comparison: their data, and which of them lie within others."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 
-from mptgen.api._changes import ModelReference, Restrict, changes_of
-from mptgen.api._compiled import compiled_model
+from mptgen.api._candidate import Candidate
 from mptgen.datasets.dataset import Dataset
 from mptgen.errors import refusal
-from mptgen.runtime.changes import Changes
-from mptgen.runtime.model import CompiledModel
 from mptgen.stats.likelihood_ratio import Pair
 from mptgen.stats.selection import Selection, with_outputs
 
-Equal = str | Sequence[str] | None
 _CLEARLY_BETTER = 1e-3
-
-
-@dataclass(frozen=True)
-class Candidate:
-    name: str
-    reference: ModelReference
-    changes: Changes
-    model: CompiledModel
-
-    @classmethod
-    def of(cls, reference: ModelReference, changes: Changes, name: str = "") -> "Candidate":
-        model = compiled_model(reference, changes)
-        return cls(name or model.name, reference, changes, model)
-
-    def restricted(self, restrict: Restrict = None, equal: Equal = None) -> "Candidate":
-        """With further restrictions, and with parameters that are equal across conditions."""
-        shared = [equal] if isinstance(equal, str) else equal or ()
-        more = changes_of(restrict, [text if "=" in text else f"{text}=" for text in shared])
-        changes = replace(
-            self.changes,
-            restrict=self.changes.restrict + more.restrict,
-            per=tuple(dict(self.changes.per + more.per).items()),
-        )
-        words = [place.file if place.line else line.strip() for line, place in more.restrict]
-        words += [
-            f"{name} per {' and '.join(on)}" if on else f"one {name}" for name, on in more.per
-        ]
-        name = f"{self.name} [{'; '.join(dict.fromkeys(words))}]"
-        return Candidate.of(self.reference, changes, name)
-
-
-def listed_models(
-    models: Sequence[ModelReference | Sequence[ModelReference]],
-) -> list[ModelReference]:
-    """Models may come one by one or as a list."""
-    return [m for item in models for m in ([item] if isinstance(item, str | Path) else item)]
-
-
-def each_restriction(restrict: Restrict) -> Sequence[Restrict]:
-    if isinstance(restrict, Mapping):
-        return [restrict]
-    return [restrict] if isinstance(restrict, str | Path) else restrict or ()
 
 
 def distinctly_named(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -130,7 +83,7 @@ def relation(null: Candidate, full: Candidate, outputs: Sequence[str]) -> tuple[
         nested = all(per is None or (own is not None and {*own} <= {*per}) for own, per in pers)
         return nested, nested and not full.model.constrained
     # Imported here because loading sympy takes longer than most fits.
-    from mptgen.api._relation import Variant, nesting
+    from mptgen.api._comparison.inclusion import Variant, nesting
 
     inner, outer = (Variant(each.reference, each.changes) for each in (null, full))
     found = nesting(inner, outer, outputs)

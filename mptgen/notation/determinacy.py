@@ -1,11 +1,9 @@
 """What a model's outputs determine, in words, for every command that has to say so."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sympy import Expr, Symbol
-
-from mptgen.notation.expressions import as_text
+from mptgen.notation.expressions import as_text, assignments_text
 from mptgen.symbolic.identifiability import identifiability
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.sums import tree_order
@@ -47,9 +45,9 @@ class Determinacy:
         else:
             lines = [
                 f"Not identifiable: {rank}.",
-                f"  Determined:    {listed(self.determined)}",
-                f"  Confounded:    {listed(self.confounded)}",
-                f"  Can be known:  {listed(self.combinations)}",
+                f"  Determined:    {abridged(self.determined)}",
+                f"  Confounded:    {abridged(self.confounded)}",
+                f"  Can be known:  {abridged(self.combinations)}",
             ]
         found = ["\n".join(lines), *([] if self.identifiable else [self._cure_text()])]
         if self.shared and not self.identifiable:
@@ -88,16 +86,12 @@ def determinacy(model: Model, outputs: Sequence[str] | None = None) -> Determina
         determined=found.determined,
         confounded=found.confounded,
         combinations=tuple(as_text(combination, order) for combination in found.combinations),
-        cure=assignments(found.cure.restrictions, order) if found.cure else None,
+        cure=assignments_text(found.cure.restrictions, order) if found.cure else None,
         cure_is_lossless=bool(found.cure and found.cure.lossless),
         shared=found.shared,
     )
 
 
-def assignments(values: Mapping[Symbol, Expr], order: Sequence[Symbol]) -> str:
-    return ", ".join(f"{symbol.name} = {as_text(value, order)}" for symbol, value in values.items())
-
-
-def listed(items: Sequence[str]) -> str:
+def abridged(items: Sequence[str]) -> str:
     rest = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
     return (", ".join(items[:_MOST_LISTED]) or "none") + rest

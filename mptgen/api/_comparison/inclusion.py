@@ -9,7 +9,6 @@ import numpy as np
 
 from mptgen.api._changes import ModelReference
 from mptgen.api._compiled import compiled_model
-from mptgen.api._outputs import Outputs, chosen_outputs
 from mptgen.datasets.dataset import Dataset
 from mptgen.fitting.fit import fit_dataset
 from mptgen.labels import Floats, Labels
@@ -20,6 +19,7 @@ from mptgen.symbolic.identifiability import shares_parameters
 from mptgen.symbolic.mapping_search import find_mapping
 from mptgen.symbolic.mappings import Values, keeps_sharing, on_boundary
 from mptgen.symbolic.model import Model
+from mptgen.symbolic.outputs import Outputs, chosen_outputs
 from mptgen.symbolic.rank import generic_jacobian
 from mptgen.symbolic.region import round_points, spread_points
 from mptgen.symbolic.separation import Law, find_separation

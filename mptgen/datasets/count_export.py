@@ -5,36 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from mptgen.api._changes import ModelReference, changes_of
-from mptgen.api._compiled import compiled_model
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.numbers import holds_numbers
-from mptgen.datasets.reader import Source, load_sheet, read_data
+from mptgen.datasets.reader import read_data
 from mptgen.datasets.roles import Roles
+from mptgen.datasets.sheet import Sheet
 from mptgen.datasets.tasks import looks_like_id, unclaimed
 from mptgen.errors import refusal
 from mptgen.output.formats import write_csv
 from mptgen.output.table import Table
 from mptgen.runtime.signature import Signature
-
-
-def read_counts(
-    data: Source, model: ModelReference | None, patterns: bool, roles: Roles
-) -> Dataset:
-    """Without a model, the data must be wide, and each column of numbers is a category."""
-    sheet = load_sheet(data, roles)
-    if model is not None:
-        signature = compiled_model(model, changes_of(patterns=patterns)).signature
-        if signature.kind != "counts":
-            cause = f"{signature.name} predicts ratings, and only counts can be converted."
-            raise refusal("--model", cause, "For yes/no answers to a tree, add --patterns.")
-        return read_data(sheet, signature, roles)
-    free = unclaimed(sheet, _wide(()), roles)
-    names = tuple(c.heading for c in free if holds_numbers(c) and not looks_like_id(c))
-    if len(names) < 2 or sheet.find(roles.category):
-        cause = "these data do not have a column of counts per category."
-        raise refusal(sheet.top, cause, "Name the model that they belong to with --model.")
-    return read_data(sheet, _wide(names), roles)
 
 
 def as_csv(counts: Dataset) -> str:
@@ -64,6 +44,16 @@ def as_mdt(counts: Dataset) -> str:
         amounts = (np.format_float_positional(value, trim="-") for value in row)
         lines += [title, *map(" ".join, zip(counts.outputs, amounts, strict=True)), "==="]
     return "\n".join(lines) + "\n"
+
+
+def read_without_model(sheet: Sheet, roles: Roles) -> Dataset:
+    """The data must be wide, and each column of numbers is a category."""
+    free = unclaimed(sheet, _wide(()), roles)
+    names = tuple(c.heading for c in free if holds_numbers(c) and not looks_like_id(c))
+    if len(names) < 2 or sheet.find(roles.category):
+        cause = "these data do not have a column of counts per category."
+        raise refusal(sheet.top, cause, "Name the model that they belong to with --model.")
+    return read_data(sheet, _wide(names), roles)
 
 
 def _wide(names: tuple[str, ...]) -> Signature:

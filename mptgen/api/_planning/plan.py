@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from mptgen import shipped
+from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
 from mptgen.api._compiled import compiled_model
-from mptgen.api._plan_options import (
+from mptgen.api._planning.options import (
     Conditions,
     Trials,
     Values,
@@ -19,20 +20,20 @@ from mptgen.api._plan_options import (
     trials_of,
     values_of,
 )
-from mptgen.api._studies import study_models
+from mptgen.api._studies.loading import is_study
+from mptgen.api._studies.models import in_study, study_models
+from mptgen.arguments import name_list
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.design import MOST_COMBINATIONS, Design, Group, Task
 from mptgen.datasets.names import Inexpressible, Names
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.study import Study, load_study
-from mptgen.errors import Problems, refusal, suggest
+from mptgen.errors import refusal, suggest
 from mptgen.fitting.screening import screen
-from mptgen.runtime.changes import Changes
 from mptgen.runtime.model import CompiledModel
 from mptgen.runtime.signature import Signature
 from mptgen.stats.selection import with_outputs
 from mptgen.stats.simulation import Plan
-from mptgen.yaml_source import read_yaml
 
 DEFAULT_NOISE = 0.05
 DEFAULT_PARTICIPANTS = 40
@@ -53,18 +54,9 @@ class Planning:
     per: Per = None
     patterns: bool = False
 
-    def changes(self, reference: ModelReference) -> Changes:
-        """What the study adds to a model, and then what the user does."""
-        own = changes_of(self.restrict, self.per, patterns=self.patterns)
-        if self.study is None:
-            return own
-        overlay = self.study.overlay(reference)
-        base = changes_of(overlay.restrict, overlay.per, overlay.derived)
-        per = tuple(dict(base.per + own.per).items())
-        return Changes(base.restrict + own.restrict, per, base.derived, own.patterns)
-
-    def model(self, reference: ModelReference) -> CompiledModel:
-        return compiled_model(reference, self.changes(reference))
+    def candidate(self, reference: ModelReference) -> Candidate:
+        asked = changes_of(self.restrict, self.per, patterns=self.patterns)
+        return in_study(self.study, reference, asked)
 
     def plans(self, models: Sequence[CompiledModel]) -> list[Plan]:
         """The same design under each of the models."""
@@ -103,10 +95,10 @@ class Planning:
             raise refusal("MODEL", cause, "Give the same name to the same output or category.")
         if self.outputs is None:
             return tuple(common)
-        parts = self.outputs.split(",") if isinstance(self.outputs, str) else self.outputs
-        for name in (part.strip() for part in parts or [""] if Names(common).find(part) < 0):
+        names = name_list(self.outputs)
+        for name in (name for name in names or ("",) if Names(common).find(name) < 0):
             raise refusal("--outputs", f"{name!r} is not a shared output.", suggest(name, common))
-        return tuple(parts)
+        return names
 
     def _design(self, model: CompiledModel, signature: Signature, asks: tuple[str, ...]) -> Dataset:
         if self.participants is not None and not (
@@ -183,15 +175,6 @@ def describe_trials(plan: Plan, totals: Sequence[float]) -> str:
     """As `--trials` takes them."""
     trees, place = plan.model.signature.trees, plan.model.outputs.index
     return ",".join(f"{tree}={totals[place(own[0])]:.0f}" for tree, own in trees.items())
-
-
-def is_study(reference: str | Path) -> bool:
-    if reference in shipped.names_in(shipped.DATA):
-        return True
-    path = Path(reference)
-    if not (path.suffix.lower() in (".yaml", ".yml") and path.is_file()):
-        return False
-    return bool({"design", "factors", "data"} & set(read_yaml(path, Problems())))
 
 
 def _own_model(study: Study) -> ModelReference:

@@ -1,0 +1,1 @@
+"""Tests of parameters across a study's conditions: which to run, and their result."""

@@ -1,0 +1,1 @@
+"""Studies: finding them and their data, their models, and fitting the one to the other."""
