@@ -15,7 +15,6 @@ from mptgen.spec.trees import MOST_NODES
 from mptgen.symbolic.algebra import OverBudget, multiply_out
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.sums import PathSums
-from mptgen.symbolic.terms import edge_probabilities
 
 MOST_BRANCHES = MOST_NODES
 
@@ -70,7 +69,7 @@ def list_branches(model: Model) -> dict[str, list[Product]]:
 
 def _ways(node: Node, model: Model, sums: PathSums) -> list[tuple[Expr, Node | str]]:
     if isinstance(node, Branch):
-        weights = edge_probabilities(node, model.substitutions)
+        weights = sums.weights(node)
         return [(weight, edge.child) for weight, edge in zip(weights, node.edges, strict=True)]
     shares = sums.leaf_patterns(node) if model.spec.patterns else sums.leaf_shares(node)
     return [(share, label) for label, share in shares.items()]

@@ -16,7 +16,7 @@ from mptgen.symbolic.extremes import Extremes, Ranges, is_linear
 from mptgen.symbolic.model import Chart
 from mptgen.symbolic.restrictions import Constraint, orders
 from mptgen.symbolic.sharing import sharing_faults
-from mptgen.symbolic.terms import size
+from mptgen.symbolic.terms import EdgeWeights, size
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ def allowed_region(
     spec: Spec,
     parameters: Mapping[Symbol, Parameter],
     values: Mapping[Symbol, Expr],
+    weights: EdgeWeights,
     problems: Problems,
 ) -> Region:
     """Constraints on an unknown name are passed over, so that the others' faults are reported."""
@@ -50,7 +51,7 @@ def allowed_region(
     # A parameter that is set outside its range makes edges negative too: once is enough.
     edges = [
         _doubtful_factors(c, eliminator.box)
-        for c in constraints.probabilities(spec, values)
+        for c in constraints.probabilities(spec, values, weights)
         if known(c)
     ]
     implied += sound(edges, report=len(problems) == before)

@@ -1,41 +1,44 @@
 """Everything that confines the parameters: ranges, probabilities and a table's sum."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import sympy
 from sympy import Expr, Symbol
 
 from mptgen.errors import Place, Problems
-from mptgen.spec.expressions import Formula
 from mptgen.spec.records import Branch, Parameter, Spec, nodes
 from mptgen.symbolic.algebra import vanishes
 from mptgen.symbolic.extremes import Extremes, Ranges
 from mptgen.symbolic.restrictions import Constraint, equalities_behind
 from mptgen.symbolic.simplify import simplify
-from mptgen.symbolic.terms import edge_probabilities, size, translate
+from mptgen.symbolic.terms import EdgeWeights, size, translate
 
 _LONGEST_SHOWN = 200
 _LONGEST_CONFINED = 500
 
 
-def check_sums(spec: Spec, values: Mapping[Symbol, Expr], problems: Problems) -> None:
+def check_sums(
+    spec: Spec, values: Mapping[Symbol, Expr], weights: EdgeWeights, problems: Problems
+) -> None:
     """Prove that each node's edges, and a table without a simplex, sum to 1."""
-    trees = {root: f"the branches of the tree {name!r}" for name, root in spec.trees.items()}
-    sums: list[tuple[Place, str, list[Formula | None]]] = [
-        (node.place, trees.get(node, "these edges"), [edge.probability for edge in node.edges])
-        for node in nodes(*spec.roots)
-        if isinstance(node, Branch)
-    ]
-    if spec.worlds and not _has_simplex(spec):
-        cells = [world.probability for world in spec.worlds]
-        sums.append((cells[0].place, "the worlds' probabilities", [*cells]))
     declared = {Symbol(parameter.name) for parameter in spec.parameters}
-    for place, what, formulas in sums:
-        if None in formulas:
-            continue
-        total = sympy.Add(*(translate(formula, values) for formula in formulas if formula))
+    for place, what, total in _stated_sums(spec, values, weights):
         if total.free_symbols <= declared and vanishes(total - 1) == "false":
             problems.add(place, f"{what} do not sum to 1{_instead(total)}.", _mend(total))
+
+
+def _stated_sums(
+    spec: Spec, values: Mapping[Symbol, Expr], weights: EdgeWeights
+) -> Iterator[tuple[Place, str, Expr]]:
+    """The sums that no `else` or simplex makes 1, with their places and what to call them."""
+    trees = {root: f"the branches of the tree {name!r}" for name, root in spec.trees.items()}
+    for node in nodes(*spec.roots):
+        if isinstance(node, Branch) and all(edge.probability for edge in node.edges):
+            yield node.place, trees.get(node, "these edges"), sympy.Add(*weights(node))
+    if spec.worlds and not _has_simplex(spec):
+        cells = [world.probability for world in spec.worlds]
+        total = sympy.Add(*(translate(cell, values) for cell in cells))
+        yield cells[0].place, "the worlds' probabilities", total
 
 
 def _instead(total: Expr) -> str:
@@ -88,14 +91,15 @@ def range_ends(parameter: Parameter, values: Mapping[Symbol, Expr]) -> list[Expr
     ]
 
 
-def probabilities(spec: Spec, values: Mapping[Symbol, Expr]) -> list[Constraint]:
+def probabilities(
+    spec: Spec, values: Mapping[Symbol, Expr], weights: EdgeWeights
+) -> list[Constraint]:
     """No edge, guess or world may be negative."""
     found: list[tuple[Expr, Place]] = []
     for node in nodes(*spec.roots):
         if isinstance(node, Branch):
-            weights = edge_probabilities(node, values)
             places = [(edge.probability or node).place for edge in node.edges]
-            found += zip(weights, places, strict=True)
+            found += zip(weights(node), places, strict=True)
         elif node.guess:
             yes = translate(node.guess, values)
             found += [(yes, node.place), (1 - yes, node.place)]

@@ -18,7 +18,7 @@ from mptgen.symbolic.restrictions import substitutions
 from mptgen.symbolic.sharing import remaining_parameters
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import PathSums, pattern_names
-from mptgen.symbolic.terms import MOST_SIZE, require_size, size, translate
+from mptgen.symbolic.terms import MOST_SIZE, edge_weights, require_size, size, translate
 
 UNCHANGED = Changes()
 
@@ -29,14 +29,15 @@ def derive_model(path: Path, changes: Changes = UNCHANGED) -> Model:
     try:
         spec = load_spec(path, changes, problems)
         values = substitutions(spec, problems)
-        check_sums(spec, values, problems)
+        weights = edge_weights(values)
+        check_sums(spec, values, weights, problems)
         parameters = remaining_parameters(spec, values, problems)
-        region = allowed_region(spec, parameters, values, problems)
+        region = allowed_region(spec, parameters, values, weights, problems)
     except InputError as error:
         problems.extend(error.problems)
     problems.raise_if_any()
 
-    sums = PathSums(spec, values)
+    sums = PathSums(spec, values, weights)
     outputs, trees = _outputs(spec, values, sums)
     expected = _endorsements(spec, sums) if spec.patterns and spec.expect else outputs
     model = Model(

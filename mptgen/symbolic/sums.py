@@ -10,7 +10,7 @@ from sympy import Expr, Symbol
 from mptgen.spec.records import Branch, Leaf, Node, Spec, graph
 from mptgen.symbolic.model import Steps
 from mptgen.symbolic.simplify import effort_for, simplify
-from mptgen.symbolic.terms import edge_probabilities, size, translate
+from mptgen.symbolic.terms import EdgeWeights, edge_weights, size, translate
 
 LONGEST_INLINE = 300
 """A subtree's sum that stays longer than this gets a name of its own."""
@@ -43,7 +43,10 @@ def tree_order(spec: Spec) -> list[Symbol]:
 class PathSums:
     """Sums a spec's trees with the restrictions' `values` put in."""
 
-    def __init__(self, spec: Spec, values: Mapping[Symbol, Expr]) -> None:
+    def __init__(
+        self, spec: Spec, values: Mapping[Symbol, Expr], weights: EdgeWeights | None = None
+    ) -> None:
+        self.weights = weights or edge_weights(values)
         self._spec, self._values, self._order = spec, values, tree_order(spec)
         outputs = 2 ** len(spec.outputs) if spec.patterns else len(spec.outputs)
         self._effort = effort_for(max(outputs, sum(map(len, spec.categories().values()))))
@@ -85,9 +88,7 @@ class PathSums:
                 continue
             # Edges into equal sums are added first: that is where x + (1 - x) drops out.
             weights: dict[str, dict[Expr, list[Expr]]] = {}
-            for edge, weight in zip(
-                node.edges, edge_probabilities(node, self._values), strict=True
-            ):
+            for edge, weight in zip(node.edges, self.weights(node), strict=True):
                 for output, below in shares[edge.child].items():
                     weights.setdefault(output, {}).setdefault(below, []).append(weight)
             sums = {

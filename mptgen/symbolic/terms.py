@@ -13,6 +13,8 @@ from mptgen.spec.expressions import UNREADABLE, Formula, Term
 from mptgen.spec.records import Branch, World
 from mptgen.spec.worlds import holds
 
+EdgeWeights = Callable[[Branch], Sequence[Expr]]
+
 MOST_EXPONENT = 1_000
 MOST_SIZE = 200_000
 MOST_DIGITS = 300
@@ -83,8 +85,13 @@ def select_worlds(worlds: Sequence[World], *events: Term) -> list[World]:
 def edge_probabilities(branch: Branch, values: Mapping[Symbol, Expr]) -> list[Expr]:
     """The probability of each edge in order, with `else` worked out."""
     given = [edge.probability and translate(edge.probability, values) for edge in branch.edges]
-    rest = 1 - sympy.Add(*(probability for probability in given if probability is not None))
-    return [rest if probability is None else probability for probability in given]
+    stated = [probability for probability in given if probability is not None]
+    return [1 - sympy.Add(*stated) if each is None else each for each in given]
+
+
+def edge_weights(values: Mapping[Symbol, Expr]) -> EdgeWeights:
+    """`edge_probabilities` for several stages to share, so that each edge is translated once."""
+    return cache(lambda branch: edge_probabilities(branch, values))
 
 
 @lru_cache(maxsize=100_000)

@@ -6,6 +6,7 @@ from sympy import Rational, symbols
 
 from mptgen.api._derived import derived_model
 from mptgen.errors import InputError
+from mptgen.symbolic import terms
 
 a, b, u = symbols("a b u")
 BRANCHES = "old hit a\nold hit (1-a)*b\nnew fa b\nold miss (1-a)*(1-b)\nnew cr 1-b"
@@ -98,3 +99,10 @@ def test_the_peers_models_have_their_datas_categories(peer_cases):
             headings = next(csv.reader(file))[1:]
         assert len(model.outputs) == len(headings)
         assert not model.spec.named or set(model.outputs) == set(headings)
+
+
+def test_each_branch_is_translated_once(write, monkeypatch):
+    translated, blaming = [], terms._blaming
+    monkeypatch.setattr(terms, "_blaming", lambda f: translated.append(f.text) or blaming(f))
+    assert equations(write("m.eqn", BRANCHES)) == EQUATIONS
+    assert sorted(translated) == sorted(line.split()[2] for line in BRANCHES.split("\n"))
