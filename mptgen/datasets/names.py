@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from mptgen.errors import InputError
 
 _SEPARATOR = re.compile(r"(?<=[^\W_])[ _:./|,;-]+(?=[^\W_])")
+_EXPORTED_DIGITS = re.compile(r"x\d+")
+"""A name in an EQN file starts with a letter, so `0101` is exported as `x0101`."""
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
@@ -62,6 +64,7 @@ class Names:
             *(_stage(key, in_full) for key in (trim, _exactly_parted, _parted)),
             _stage(_joined, [pair for pair in plain if not _joined(pair[0]).isdigit()]),
             _stage(_unpadded, [pair for pair in plain if pair[0].isdigit()]),
+            _stage(_unpadded, [pair for pair in plain if _EXPORTED_DIGITS.fullmatch(pair[0])]),
         ]
 
     def find(self, text: str) -> int:
