@@ -2,6 +2,7 @@ format: 1
 title: Source memory for thought, written and spoken words
 source: Wickelmaier & Zeileis (2013), Psychoco workshop; data set SourceMonitoring of psychotools
 data: source_monitoring.csv
+unfitted: [age]
 models: [source_monitoring_equal]
 
 factors:

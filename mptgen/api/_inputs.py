@@ -1,5 +1,8 @@
 """A model and the data for it, from what the user typed."""
 
+from pathlib import Path
+
+from mptgen import shipped
 from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference
 from mptgen.datasets.dataset import Dataset
@@ -19,10 +22,12 @@ def model_and_data(
 
 
 def describe(data: Dataset) -> str:
-    """A heading that says what was read, and whether it is simulated."""
+    """A heading that says what was read, and whether it is simulated. Shipped data go by name."""
     people, tasks = len(data.participant.levels), len(data)
     parts = [f"{people:,} participant{'s' * (people != 1)}"]
     parts += [f"{tasks:,} tasks"] if tasks != people else []
     parts += [f"{data.missing:,} missing"] if data.missing else []
     kind = f"SIMULATED {data.kind}" if data.simulated else data.kind
-    return "\n".join([f"{data.source}: {kind}; {', '.join(parts)}.", *data.notes])
+    path = Path(data.source)
+    name = path.name if path.parent == shipped.DATA else data.source
+    return "\n".join([f"{name}: {kind}; {', '.join(parts)}.", *data.notes])

@@ -20,7 +20,7 @@ from mptgen.api._studies.models import (
 )
 from mptgen.arguments import one_or_more
 from mptgen.datasets.names import Inexpressible
-from mptgen.datasets.study import Study
+from mptgen.datasets.study import Study, where_to_get_data
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
@@ -69,8 +69,9 @@ def bench(
             else:
                 blocks += reasons
         blocks += [overall.select("model", *MEASURES)] if len(overall) else []
-        absent = "\n".join(row["reason"] for row in left_out if not row["model"])
-        return [*blocks, absent] if absent else blocks
+        absent = [study for study in chosen if not study.has_data]
+        lines = [s.where_to_get_data for s in absent] if studies else where_to_get_data(absent)
+        return [*blocks, "\n".join(lines)] if lines else blocks
 
     fields = {
         "results": Table.from_rows([result_row(entry) for entry in entries]),

@@ -1,6 +1,6 @@
 """A study: its data, how to read them, its design and its planned analyses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -72,11 +72,7 @@ class Study:
 
     @property
     def where_to_get_data(self) -> str:
-        where = f" ({self.available.rstrip('.')})" if self.available else ""
-        return (
-            f"{self.name} has no data here{where}; "
-            "--data FILE points it at a file in mptgen's own layout."
-        )
+        return where_to_get_data([self])[0]
 
     def overlay(self, model: str | Path) -> Overlay:
         """What to add to the model of this name or file; empty for most."""
@@ -142,6 +138,19 @@ class Study:
         if not len(kept):
             raise refusal(str(self.path), "every participant is excluded.", "Exclude fewer.")
         return replace(sheet.take(kept), notes=(*sheet.notes, *notes))
+
+
+def where_to_get_data(studies: Sequence[Study]) -> list[str]:
+    """For studies without data, a line per source."""
+    sources: dict[str, list[str]] = {}
+    for study in studies:
+        sources.setdefault(study.available.rstrip("."), []).append(study.name)
+    option = "--data STUDY=FILE points a study" if studies[1:] else "--data FILE points it"
+    return [
+        f"{', '.join(names)} {'have' if names[1:] else 'has'} no data here"
+        f"{f' ({source})' if source else ''}; {option} at a file in mptgen's own layout."
+        for source, names in sources.items()
+    ]
 
 
 def load_study(reference: str | Path, data: Path | None = None) -> Study:

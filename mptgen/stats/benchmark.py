@@ -61,9 +61,8 @@ def study_table(entries: Sequence[Entry], title: str, left_out: Sequence[str]) -
         rows.append(row)
     sources = dict.fromkeys(published.source for published in study.published.values())
     notes = ["Means over participants." + f" In parentheses: {'; '.join(sources)}." * compared]
-    for entry in entries:
-        notes += [*undefined_measures(entry.measures), *failure_notes(entry.fit)]
-    return Table.from_rows(rows, title, [*dict.fromkeys(notes), *left_out])
+    notes += _model_notes(entries)
+    return Table.from_rows(rows, title, [*notes, *left_out])
 
 
 def overall_table(entries: Sequence[Entry]) -> Table:
@@ -96,6 +95,18 @@ def overall_table(entries: Sequence[Entry]) -> Table:
 def _by_rmse(rows: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
     """Best first. Models that tie keep their order."""
     return sorted(rows, key=lambda row: round(row["rmse"], 5))
+
+
+def _model_notes(entries: Sequence[Entry]) -> list[str]:
+    """Each note once, after the models that it concerns."""
+    concerned: dict[str, list[str]] = {}
+    for entry in entries:
+        for note in (*undefined_measures(entry.measures), *failure_notes(entry.fit)):
+            concerned.setdefault(note, []).append(entry.fit.model.name)
+    return [
+        f"{'All models' if 1 < len(names) == len(entries) else ', '.join(names)}: {note}"
+        for note, names in concerned.items()
+    ]
 
 
 def _overall_row(model: str, entries: Sequence[Entry]) -> dict[str, Any]:
