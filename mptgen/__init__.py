@@ -3,10 +3,33 @@
 import importlib
 import pkgutil
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mptgen.errors import CheckFailed as CheckFailed
 from mptgen.errors import InputError as InputError
+
+if TYPE_CHECKING:
+    # For editors and type checkers. At run time `__getattr__` finds each command.
+    from mptgen.api.analyze import analyze as analyze
+    from mptgen.api.bench import bench as bench
+    from mptgen.api.build import build as build
+    from mptgen.api.check import check as check
+    from mptgen.api.compare import compare as compare
+    from mptgen.api.convert import convert as convert
+    from mptgen.api.draw import draw as draw
+    from mptgen.api.fit import fit as fit
+    from mptgen.api.latex import latex as latex
+    from mptgen.api.list import list as list
+    from mptgen.api.new import new as new
+    from mptgen.api.plot import plot as plot
+    from mptgen.api.power import power as power
+    from mptgen.api.prove import prove as prove
+    from mptgen.api.recover import recover as recover
+    from mptgen.api.relate import relate as relate
+    from mptgen.api.report import report as report
+    from mptgen.api.schema import schema as schema
+    from mptgen.api.simulate import simulate as simulate
+    from mptgen.api.transfer import transfer as transfer
 
 __version__ = "0.1.0"
 

@@ -129,7 +129,7 @@ def _pooled_blocks(tables: _Tables, what: str) -> list[Block]:
     if "undetermined" in statuses:
         explained.append(
             "undetermined: other values fit equally well, so there is no standard error or "
-            f"interval. `mptgen check` shows what {fit.model.name} can determine."
+            "interval. `mptgen check` shows what the model can determine."
         )
     columns = [name for name in tables.estimates.columns if name not in ("id", "simulated")]
     return [

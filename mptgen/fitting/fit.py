@@ -11,6 +11,7 @@ from mptgen.datasets.dataset import Dataset
 from mptgen.fitting.estimates import Estimates, Status, estimate
 from mptgen.fitting.layout import lay_out
 from mptgen.fitting.problem import Problem, problem_of
+from mptgen.fitting.ranks import generic_ranks
 from mptgen.fitting.screening import screen
 from mptgen.fitting.search import search
 from mptgen.fitting.workers import Workers
@@ -104,6 +105,11 @@ class Fit:
         return self.per_participant(
             lambda g: g.problem.unknowns.count * np.isfinite(g.values).any(axis=(0, 1))
         )
+
+    @cached_property
+    def ranks(self) -> Floats:
+        """How many dimensions each participant's design can tell apart."""
+        return self.per_participant(lambda group: generic_ranks(group.problem, group.values))
 
     def per_participant(self, read: Callable[[Group], Any]) -> Floats:
         """The sum over each participant's problems of a number per distinct problem."""

@@ -201,7 +201,7 @@ class Objective:
         hessian[: self.pattern.size] += 4 * np.abs(gradient)
         factors = self.pattern.factor(hessian)
         # Inverse iteration finds the flattest direction, in units of half the box.
-        reach = np.where(self.unknowns.unbounded, 2, 0.5)
+        reach = np.where(self.unknowns.unbounded, 1.4, 0.5)
         direction = np.cos(np.arange(len(x)))[:, None] + np.zeros_like(x)
         for _ in range(2):
             direction /= np.linalg.norm(direction, axis=0) * reach

@@ -1,59 +1,61 @@
 """The search for the global optimum. It is the same on every run.
 
 Every problem gets two starts from the cloud. That settles most: the fit is perfect, or both runs
-agree and the loss rises steeply all around. The others get rounds of further starts, half from
-the cloud and half from the best point so far with some unknowns moved to an edge, for as long
-as a round improves on that point or seldom returns to it.
+agree and the loss rises steeply all around. The others get rounds of further starts, from the
+cloud and from variations on the two best minima so far. Rounds go on while they find a better
+minimum or a new runner-up, or seldom return to the best.
 """
 
 import numpy as np
 
 from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
-from mptgen.labels import Floats
+from mptgen.fitting.variations import variations
+from mptgen.labels import Flags, Floats
 
 _FIRST_STARTS = 2
-_MORE_STARTS = 7
+_MORE_STARTS = 6
+_SHARES_MOVED = (0.0, 0.3, 0.6)
+"""For each pair of variations on the best point, the share of the unknowns that go to an edge."""
 _MOST_ROUNDS = 10
-_MOST_UNCONFIRMED_ROUNDS = 3
-_EDGE = 0.02
+_MOST_ROUNDS_WITHOUT_GAIN = 3
+_APART = 0.02
+_BEST, _RIVAL, _RUNNER_UP = range(3)
 
 
 def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each problem's best point, its loss, and the best other point found far from it."""
+    """Each problem's best point, its loss, and its rival: the best other point far from it."""
     data, tolerance = problem.pack(values), problem.loss.tolerance
     count = data.shape[-1]
-    best = np.repeat(problem.cloud.points[:, :1], count, axis=1)
-    rival, least, rival_loss = best.copy(), np.full(count, np.inf), np.full(count, np.inf)
+    points = np.tile(problem.cloud.points[:, :1, None], (1, 3, count))
+    losses = np.full((3, count), np.inf)
     rng = np.random.default_rng(0)
     unsure, used = np.arange(count), 0
     for round_ in range(_MOST_ROUNDS):
-        own, before = data[..., unsure], least[unsure]
+        own, kept, before = data[..., unsure], points[..., unsure], losses[:, unsure]
         wanted = used + (_MORE_STARTS if round_ else _FIRST_STARTS)
         starts = problem.cloud.points[:, problem.cloud.best_apart(problem.loss, own, wanted)[used:]]
-        if round_:
-            starts = np.concatenate([starts, _variations(problem, best[:, unsure], rng)], axis=1)
         used = wanted
-        ends, losses = _run(problem, starts, own, before)
-
-        ends = np.concatenate([best[:, None, unsure], rival[:, None, unsure], ends], axis=1)
-        known = np.concatenate([[before, rival_loss[unsure]], losses])
-        best[:, unsure], least[unsure] = _lowest(ends, known)
-        apart = np.abs(np.tanh(ends / 2) - np.tanh(best[:, None, unsure] / 2)) > 0.02
-        rival[:, unsure], rival_loss[unsure] = _lowest(ends, np.where(apart.any(0), known, np.inf))
-
-        now = least[unsure]
-        agreeing = np.mean(losses <= now + 1e-3 * np.minimum(now, 1) + 100 * tolerance, axis=0)
         if round_:
-            again = (now < before - 100 * tolerance) | (
-                (agreeing < 0.3) & (round_ < _MOST_UNCONFIRMED_ROUNDS)
-            )
+            near_best = variations(problem, kept[:, _BEST], own, _SHARES_MOVED, rng)
+            near_runner_up = variations(problem, kept[:, _RUNNER_UP], own, _SHARES_MOVED[:1], rng)
+            starts = np.concatenate([starts, near_best, near_runner_up], axis=1)
+        ends, reached = _run(problem, starts, own, before[_BEST])
+        kept, now = _leaders(problem, np.concatenate([kept, ends], 1), np.vstack([before, reached]))
+        points[..., unsure], losses[:, unsure] = kept, now
+
+        least = now[_BEST]
+        agreeing = np.mean(reached <= least + 1e-3 * np.minimum(least, 1) + 100 * tolerance, axis=0)
+        if round_:
+            contender = now[_RUNNER_UP] < np.minimum(0.98 * before[_RUNNER_UP], 1.5 * least)
+            again = least < before[_BEST] - 100 * tolerance
+            again |= (contender | (agreeing < 0.3)) & (round_ < _MOST_ROUNDS_WITHOUT_GAIN)
         else:
-            again = (agreeing < 1) | (problem.objective.least_rise(best, [data]) < now)
-        unsure = unsure[again & (now > 2 * tolerance)]
+            again = (agreeing < 1) | (problem.objective.least_rise(kept[:, _BEST], [own]) < least)
+        unsure = unsure[again & (least > 2 * tolerance)]
         if not len(unsure):
             break
-    return best, least, rival
+    return points[:, _BEST], losses[_BEST], points[:, _RIVAL]
 
 
 def _run(problem: Problem, starts: Floats, data: Floats, to_beat: Floats) -> tuple[Floats, Floats]:
@@ -65,22 +67,19 @@ def _run(problem: Problem, starts: Floats, data: Floats, to_beat: Floats) -> tup
     return x.reshape(starts.shape), loss.reshape(each, count)
 
 
-def _lowest(points: Floats, losses: Floats) -> tuple[Floats, Floats]:
-    chosen, problems = losses.argmin(axis=0), np.arange(losses.shape[1])
-    return points[:, chosen, problems], losses[chosen, problems]
+def _leaders(problem: Problem, points: Floats, losses: Floats) -> tuple[Floats, Floats]:
+    """The best point; the rival, with other coordinates; the runner-up, with other predictions.
 
-
-def _variations(problem: Problem, best: Floats, rng: np.random.Generator) -> Floats:
-    """Copies of the best points with some unknowns at an edge.
-
-    Those that have no effect there always move: when one branch is never taken, only another
-    value of the parameters below it can show that it should be.
+    Where there is no rival or runner-up, the best stands in with an infinite loss.
     """
-    unknowns = problem.unknowns
-    shape = unknowns.count, _MORE_STARTS
-    edges = unknowns.model.spread(rng.choice([_EDGE, 1 - _EDGE], shape), unknowns.coordinate)
-    moved = rng.random(shape) < np.linspace(0.2, 0.7, _MORE_STARTS)
-    inside = unknowns.inward(best, _EDGE)
-    return np.where(
-        moved[:, :, None] | problem.outputs.idle(best)[:, None], edges[:, :, None], inside[:, None]
-    )
+    problems, best = np.arange(losses.shape[1]), losses.argmin(axis=0)
+
+    def apart(features: Floats) -> Flags:
+        gaps = np.abs(features - features[:, None, best, problems])
+        return gaps.max(axis=0, initial=0) > _APART
+
+    predictions = problem.outputs.values(points.reshape(len(points), losses.size))
+    others = [apart(np.tanh(points / 2)), apart(predictions.reshape(-1, *losses.shape))]
+    eligible = np.where([np.ones(losses.shape, bool), *others], losses, np.inf)
+    lowest = eligible.min(axis=1)
+    return points[:, np.where(np.isinf(lowest), best, eligible.argmin(axis=1)), problems], lowest

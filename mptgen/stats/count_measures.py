@@ -3,7 +3,6 @@
 import numpy as np
 
 from mptgen.fitting.fit import Fit
-from mptgen.fitting.information import generic_ranks
 from mptgen.fitting.screening import never_predicted
 from mptgen.labels import Floats, Labels
 from mptgen.output.table import Table
@@ -33,7 +32,7 @@ def count_measures(fit: Fit) -> Table:
     """A row per participant: n, k, g2, df, log_likelihood (no multinomial constant), aic, bic."""
     counts, ids = fit.data.values, fit.data.participant.levels
     g2, n = g_squared(fit), per_participant(fit, counts.sum(axis=1))
-    k = fit.per_participant(lambda group: generic_ranks(group.problem, group.values)) + 0 * g2
+    k = np.where(np.isfinite(g2), fit.ranks, np.nan)
     possible = (~never_predicted(fit.model)).astype(float)
     free_cells = (totals(fit) > 0) @ (possible - possible / fit.model.tree_totals(possible))
     logs = np.where(counts > 0, counts * np.log(fit.predictions), 0)

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from mptgen.fitting.fit import Fit, Group
-from mptgen.fitting.information import generic_ranks
 from mptgen.fitting.problem import Problem
+from mptgen.fitting.ranks import generic_ranks
 from mptgen.labels import Floats, Integers, distinct_rows
 from mptgen.stats.count_measures import g_squared
 

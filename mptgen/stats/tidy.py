@@ -10,6 +10,7 @@ from mptgen.fitting.fit import Fit
 from mptgen.fitting.layout import cells
 from mptgen.labels import Flags, Floats, Integers, Labels
 from mptgen.output.table import Table
+from mptgen.stats.structure import unidentified
 
 
 def reported(fit: Fit) -> Flags:
@@ -54,11 +55,17 @@ def predictions_table(fit: Fit, columns: Mapping[str, Floats], title: str = "") 
 
 
 def estimate_summary(fit: Fit) -> Table:
-    """Each quantity's mean and spread over the estimates that the data determine."""
-    shown, rows = reported(fit), []
+    """Each quantity's mean and spread over the estimates that the data determine.
+
+    One that the model does not identify gets none: it is determined only where a boundary pins
+    it, and a mean of those cases would mislead.
+    """
+    shown, hidden, rows = reported(fit), unidentified(fit), []
     for column, name in enumerate(fit.model.quantities):
         status = fit.estimates.status[shown[:, column], column]
-        values = fit.estimates.values[shown[:, column], column][status <= Status.BOUNDARY]
+        values = fit.estimates.values[shown[:, column], column][
+            (status <= Status.BOUNDARY) & (name not in hidden)
+        ]
         tally = np.bincount(status, minlength=Status.FIXED).tolist()
         rows.append(
             {
@@ -70,9 +77,11 @@ def estimate_summary(fit: Fit) -> Table:
         )
     notes = []
     if any(row["undetermined"] for row in rows):
+        notes.append("undetermined: other values fit equally well, so it is left out of the mean.")
+    if hidden:
         notes.append(
-            "undetermined: other values fit these data equally well, so such estimates are left "
-            f"out of the means. `mptgen check` shows what {fit.model.name} can determine."
+            f"No mean for {', '.join(hidden[:20])}: the model does not identify "
+            f"{'them' if hidden[1:] else 'it'} here. `mptgen check` shows what it does identify."
         )
     return Table.from_rows(rows, "Estimates", notes)
 
