@@ -1,10 +1,10 @@
-"""Options that take one value or several, as typed or as given in Python."""
+"""Reads and checks the kinds of option that several commands take, typed or from Python."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from mptgen.errors import refusal
+from mptgen.errors import refusal, suggest
 
 Item = TypeVar("Item", bound=str | Path)
 Assignments = str | Sequence[str] | Mapping[str, str] | None
@@ -39,3 +39,14 @@ def assignments(given: Assignments, option: str, example: str) -> dict[str, str]
         if found.setdefault(name, value) != value:
             raise refusal(option, f"{name} is given twice.", "Keep one.")
     return found
+
+
+def require_offered(option: str, given: Iterable[str], offered: Sequence[str]) -> None:
+    for name in given:
+        if name not in offered:
+            raise refusal(option, f"{name!r} is not offered.", suggest(name, offered))
+
+
+def require_seed(seed: int) -> None:
+    if seed < 0:
+        raise refusal("--seed", f"{seed} is negative.", "Give 0 or more.")

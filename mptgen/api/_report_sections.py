@@ -11,6 +11,7 @@ from mptgen import __version__, shipped
 from mptgen.api._analysis.plan import plan
 from mptgen.api._analysis.result import analysis_result
 from mptgen.api._changes import ModelReference
+from mptgen.api._check_result import check_result
 from mptgen.api._comparison.result import comparison_result
 from mptgen.api._count_result import count_result
 from mptgen.api._inputs import describe
@@ -22,7 +23,6 @@ from mptgen.api._studies.loading import (
 )
 from mptgen.api._studies.plots import plots_of
 from mptgen.api._studies.sources import FittedModel, FittedSource
-from mptgen.api.check import check
 from mptgen.errors import InputError
 from mptgen.fitting.fit import Fit
 from mptgen.notation.determinacy import abridged
@@ -114,8 +114,9 @@ def model_section(model: FittedModel) -> Section:
     """Identifiability is that of the outputs which the data hold."""
     reference, changes, data = model.candidate.reference, model.candidate.changes, model.fit.data
     derived = derive_model(locate_model(reference), changes)
-    restrict = "\n".join(line for line, _ in changes.restrict)
-    checked = check(reference, restrict, changes.patterns, data.outputs)
+    one_task = replace(changes, per=(), derived=())
+    plain = derived if one_task == changes else derive_model(locate_model(reference), one_task)
+    checked = check_result(plain, data.outputs)
     _, *findings = checked.blocks()  # The first holds the equations, which are typeset here.
     parts: list[Part] = [f"Source: {derived.spec.source}"] if derived.spec.source else []
     if meanings := {each.name: each.doc for each in derived.spec.parameters if each.doc}:

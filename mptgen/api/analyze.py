@@ -11,8 +11,7 @@ from mptgen.api._studies.loading import (
     StudyData,
     with_compared_studies,
 )
-from mptgen.arguments import Assignments, assignments, comma_separated
-from mptgen.errors import refusal
+from mptgen.arguments import Assignments, assignments, comma_separated, require_seed
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Result
 
@@ -42,8 +41,7 @@ def analyze(
     file, or several studies: {study: path}. The result has the DataFrames `tests`, `means` and
     `untested`.
     """
-    if seed < 0:
-        raise refusal("--seed", f"{seed} is negative.", "Give 0 or more.")
+    require_seed(seed)
     studies = with_compared_studies(study, data)
     levels = assignments(where, "--where", "FACTOR=LEVEL")
     formulas = assignments(derived, "--derived", "NAME=FORMULA, such as 'mp=r*(1-e)'")

@@ -16,9 +16,9 @@ from mptgen.api._studies.models import (
 )
 from mptgen.api._studies.plots import KINDS, plots_of
 from mptgen.api._studies.sources import FittedSource, fitted_sources
-from mptgen.arguments import comma_separated
+from mptgen.arguments import comma_separated, require_offered
 from mptgen.datasets.reader import Source
-from mptgen.errors import refusal, suggest
+from mptgen.errors import refusal
 from mptgen.fitting.workers import Workers
 from mptgen.output.images import FORMATS
 from mptgen.output.result import Result
@@ -53,9 +53,8 @@ def plot(
     `figures()` gives them as matplotlib Figures.
     """
     kinds, factors = comma_separated(kind) or KINDS, comma_separated(by)
-    for option, given, known in (("--kind", kinds, KINDS), ("--format", [format], FORMATS)):
-        if unknown := [name for name in given if name not in known]:
-            raise refusal(option, f"{unknown[0]!r} is not offered.", suggest(unknown[0], known))
+    require_offered("--kind", kinds, KINDS)
+    require_offered("--format", [format], FORMATS)
     if not studies:
         raise refusal("STUDY", "there is nothing to plot.", "Give a study or a data file.")
     if factors and "parameters" not in kinds:

@@ -13,9 +13,9 @@ from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.symbolic.expectations import prove_expectations
 from mptgen.symbolic.identities import values_text
-from mptgen.symbolic.mappings import RangeCheck, check_outputs, check_range, read_mapping
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.outputs import Outputs, chosen_outputs
+from mptgen.symbolic.relations.mappings import RangeCheck, check_outputs, check_range, read_mapping
 from mptgen.symbolic.sums import tree_order
 
 _FROM = ".from."

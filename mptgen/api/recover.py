@@ -11,8 +11,7 @@ from mptgen.api._changes import ModelReference, Per, Restrict
 from mptgen.api._comparison.candidates import distinctly_named
 from mptgen.api._planning.options import Conditions, Trials, Values
 from mptgen.api._planning.plan import Planning, describe_plan, models_and_study
-from mptgen.arguments import one_or_more
-from mptgen.errors import refusal, suggest
+from mptgen.arguments import one_or_more, require_offered
 from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats, Labels
 from mptgen.output.result import Block, Result
@@ -145,7 +144,5 @@ def _save(plots: Sequence["Plot"], folder: Path, image_format: str) -> list[Path
     from mptgen.output.images import FORMATS
     from mptgen.reporting.figures import save_plots
 
-    if image_format not in FORMATS:
-        cause = f"{image_format!r} is not offered."
-        raise refusal("--format", cause, suggest(image_format, FORMATS))
+    require_offered("--format", [image_format], FORMATS)
     return save_plots(plots, folder, image_format)

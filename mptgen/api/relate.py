@@ -10,11 +10,11 @@ from mptgen.notation.determinacy import abridged
 from mptgen.notation.expressions import as_text
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
+from mptgen.symbolic.generic.invariants import output_symbol
+from mptgen.symbolic.generic.rank import generic_jacobian
 from mptgen.symbolic.identifiability import shares_parameters
-from mptgen.symbolic.invariants import output_symbol
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.outputs import Outputs, chosen_outputs
-from mptgen.symbolic.rank import generic_jacobian
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import tree_order
 

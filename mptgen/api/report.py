@@ -21,7 +21,7 @@ from mptgen.api._studies.sources import (
     fitted_sources,
     source_name,
 )
-from mptgen.arguments import comma_separated
+from mptgen.arguments import comma_separated, require_seed
 from mptgen.datasets.reader import Source
 from mptgen.errors import refusal
 from mptgen.fitting.workers import Workers
@@ -52,8 +52,7 @@ def report(
     path = Path(out or f"{source_name(study)}_report.html")
     if path.suffix.lower() not in (".html", ".htm"):
         raise refusal(str(path), "a report is one HTML file.", "End its name in .html.")
-    if seed < 0:
-        raise refusal("--seed", f"{seed} is negative.", "Give 0 or more.")
+    require_seed(seed)
     with files.writable(path):
         files.require_replaceable(path)
     added, fits = added_models(model), StudyFits(Workers(jobs, scheduler))

@@ -11,7 +11,7 @@ from mptgen.conversion.safe_names import safe_names
 from mptgen.errors import refusal
 from mptgen.notation.forms import Arranger, is_decimal
 from mptgen.notation.styles import Text
-from mptgen.symbolic.extremes import Extremes
+from mptgen.symbolic.confinement.extremes import Extremes
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.sums import tree_order
 from mptgen.symbolic.terms import size, translate

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, TypeAlias
 from mptgen.datasets.counts import read_count_sheet
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.loading import load_sheet
-from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.patterns import answer_columns, read_yes_no_sheet, shows_patterns
 from mptgen.datasets.ratings import read_rating_sheet
 from mptgen.datasets.roles import Roles
@@ -16,7 +15,7 @@ from mptgen.runtime.signature import Signature
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["Inexpressible", "Source", "holds_patterns", "load_sheet", "read_data"]
+__all__ = ["Source", "holds_patterns", "load_sheet", "read_data"]
 
 Source: TypeAlias = "str | Path | DataFrame | Sheet"
 """To read one file for several models, pass them all the result of `load_sheet`."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sympy import Expr, Symbol
 
-from mptgen.symbolic.mapping_search import is_proved, plain_values, solutions
+from mptgen.symbolic.generic.rank import Jacobian
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.numeric import symbols_of
-from mptgen.symbolic.rank import Jacobian
 from mptgen.symbolic.region import round_points
+from mptgen.symbolic.relations.mapping_search import is_proved, plain_values, solutions
 from mptgen.symbolic.terms import size
 
 _WORK = 30_000

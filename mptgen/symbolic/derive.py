@@ -10,12 +10,12 @@ from mptgen.errors import InputError, Problems
 from mptgen.runtime.changes import Changes
 from mptgen.spec.load import load_spec
 from mptgen.spec.records import Spec
-from mptgen.symbolic.confinement import allowed_region
-from mptgen.symbolic.constraints import check_sums
+from mptgen.symbolic.confinement.allowed import allowed_region
+from mptgen.symbolic.confinement.constraints import check_sums
+from mptgen.symbolic.confinement.sharing import remaining_parameters
 from mptgen.symbolic.expectations import prove_expectations
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.restrictions import substitutions
-from mptgen.symbolic.sharing import remaining_parameters
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import PathSums, pattern_names
 from mptgen.symbolic.terms import MOST_SIZE, edge_weights, require_size, size, translate

@@ -8,10 +8,10 @@ import sympy
 from sympy import Expr, Symbol
 
 from mptgen.symbolic.cures import Cure, find_cure
-from mptgen.symbolic.invariants import output_symbol
+from mptgen.symbolic.generic.invariants import output_symbol
+from mptgen.symbolic.generic.modular import echelon
+from mptgen.symbolic.generic.rank import Jacobian, determined, generic_jacobian
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.modular import echelon
-from mptgen.symbolic.rank import Jacobian, determined, generic_jacobian
 from mptgen.symbolic.region import round_points
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.sums import tree_order

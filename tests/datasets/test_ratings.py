@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mptgen import shipped
-from mptgen.datasets.reader import Inexpressible, read_data
+from mptgen.datasets.names import Inexpressible
+from mptgen.datasets.reader import read_data
 from mptgen.datasets.roles import Roles
 from mptgen.errors import InputError
 

@@ -3,7 +3,7 @@ import pytest
 
 from mptgen import shipped
 from mptgen.datasets.analyses import Comparison, Correlation, StudyComparison
-from mptgen.datasets.reader import Inexpressible
+from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.study import load_study
 from mptgen.errors import InputError
 

@@ -15,14 +15,14 @@ from mptgen.labels import Floats, Labels
 from mptgen.runtime.changes import Changes
 from mptgen.runtime.sources import locate_model
 from mptgen.symbolic.derive import derive_model
+from mptgen.symbolic.generic.rank import generic_jacobian
 from mptgen.symbolic.identifiability import shares_parameters
-from mptgen.symbolic.mapping_search import find_mapping
-from mptgen.symbolic.mappings import Values, keeps_sharing, on_boundary
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.outputs import Outputs, chosen_outputs
-from mptgen.symbolic.rank import generic_jacobian
 from mptgen.symbolic.region import round_points, spread_points
-from mptgen.symbolic.separation import Law, find_separation
+from mptgen.symbolic.relations.mapping_search import find_mapping
+from mptgen.symbolic.relations.mappings import Values, keeps_sharing, on_boundary
+from mptgen.symbolic.relations.separation import Law, find_separation
 
 Evidence = Literal["proved", "numerical"]
 

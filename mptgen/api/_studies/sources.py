@@ -11,7 +11,8 @@ from mptgen.api._comparison.candidates import on_the_same_answers
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import StudyData, names_a_study, studies_with_data
 from mptgen.api._studies.models import one_per_name, study_models, why_left_out
-from mptgen.datasets.reader import Inexpressible, Source, load_sheet, read_data
+from mptgen.datasets.names import Inexpressible
+from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.study import Study
 from mptgen.errors import InputError, Place, Problem, refusal

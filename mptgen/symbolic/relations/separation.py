@@ -11,11 +11,11 @@ from typing import Literal
 import numpy as np
 from sympy import Expr
 
-from mptgen.symbolic.invariants import find_invariants, output_symbol
+from mptgen.symbolic.generic.invariants import find_invariants, output_symbol
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.numeric import Evaluator
 from mptgen.symbolic.region import round_points, spread_points
-from mptgen.symbolic.signs import never_negative
+from mptgen.symbolic.relations.signs import never_negative
 
 _SECONDS = 1.0
 _MOST_ORDERS_TRIED = 6

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mptgen.api._derived import derived_model
+from mptgen.symbolic.generic.rank import generic_jacobian
 from mptgen.symbolic.identifiability import identifiability
-from mptgen.symbolic.rank import generic_jacobian
-from mptgen.symbolic.signs import never_negative
+from mptgen.symbolic.relations.signs import never_negative
 
 NAMES = ["a", "b", "c", "d"]
 trees = st.recursive(

@@ -7,7 +7,7 @@ from sympy import Expr, Symbol
 
 from mptgen.errors import InputError
 from mptgen.spec.expressions import UNREADABLE, Formula
-from mptgen.symbolic.elimination import Eliminator
+from mptgen.symbolic.confinement.elimination import Eliminator
 from mptgen.symbolic.model import Chart, Coordinate
 from mptgen.symbolic.numeric import symbols_of
 from mptgen.symbolic.restrictions import Constraint, solve_linear

@@ -12,10 +12,10 @@ from sympy import Expr, Symbol
 
 from mptgen.labels import Floats
 from mptgen.symbolic.algebra import OverBudget, is_zero, lowest_terms
-from mptgen.symbolic.mappings import Values, check_range, mapped_outputs
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.numeric import UNDEFINED, Evaluator
 from mptgen.symbolic.region import definitions, round_points
+from mptgen.symbolic.relations.mappings import Values, check_range, mapped_outputs
 from mptgen.symbolic.terms import size
 
 _MOST_COMPLETIONS = 64

@@ -17,10 +17,10 @@ import sympy
 from sympy import Expr, Symbol
 
 from mptgen.symbolic.algebra import OverBudget, is_zero, multiply_out
-from mptgen.symbolic.generic_points import GenericPoints
+from mptgen.symbolic.generic.modular import PRIME, Residues, dependencies, fraction, power
+from mptgen.symbolic.generic.points import GenericPoints
+from mptgen.symbolic.generic.rank import generic_jacobian
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.modular import PRIME, Residues, dependencies, fraction, power
-from mptgen.symbolic.rank import generic_jacobian
 from mptgen.symbolic.region import definitions
 from mptgen.symbolic.terms import size
 

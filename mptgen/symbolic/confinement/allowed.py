@@ -9,13 +9,13 @@ from sympy import Expr, Symbol
 
 from mptgen.errors import InputError, Problems
 from mptgen.spec.records import Parameter, Spec
-from mptgen.symbolic import constraints
-from mptgen.symbolic.chart import build_chart
-from mptgen.symbolic.elimination import Eliminator
-from mptgen.symbolic.extremes import Extremes, Ranges, is_linear
+from mptgen.symbolic.confinement import constraints
+from mptgen.symbolic.confinement.chart import build_chart
+from mptgen.symbolic.confinement.elimination import Eliminator
+from mptgen.symbolic.confinement.extremes import Extremes, Ranges, is_linear
+from mptgen.symbolic.confinement.sharing import sharing_faults
 from mptgen.symbolic.model import Chart
 from mptgen.symbolic.restrictions import Constraint, orders
-from mptgen.symbolic.sharing import sharing_faults
 from mptgen.symbolic.terms import EdgeWeights, size
 
 

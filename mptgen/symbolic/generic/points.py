@@ -12,8 +12,8 @@ import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
+from mptgen.symbolic.generic.modular import PRIME, SQUARES, Residues, power, residue
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.modular import PRIME, SQUARES, Residues, power, residue
 from mptgen.symbolic.region import definitions, free_symbols, round_points
 from mptgen.symbolic.terms import size
 

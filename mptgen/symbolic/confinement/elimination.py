@@ -13,7 +13,7 @@ from sympy import Expr, Symbol
 
 from mptgen.errors import InputError, Problem, refusal
 from mptgen.spec.records import Parameter
-from mptgen.symbolic.extremes import Extremes, Ranges
+from mptgen.symbolic.confinement.extremes import Extremes, Ranges
 from mptgen.symbolic.restrictions import Constraint, as_line
 
 MOST_CONSTRAINTS = 300

@@ -6,9 +6,9 @@ import numpy as np
 from sympy import Expr, Symbol
 
 from mptgen.labels import Flags
-from mptgen.symbolic.generic_points import GenericPoints
+from mptgen.symbolic.generic.modular import dependencies, product
+from mptgen.symbolic.generic.points import GenericPoints
 from mptgen.symbolic.model import Model
-from mptgen.symbolic.modular import dependencies, product
 
 _POINTS = 2
 _POINTS_IF_INEXACT = 12

@@ -3,7 +3,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mptgen.symbolic.modular import (
+from mptgen.symbolic.generic.modular import (
     PRIME,
     SQUARES,
     dependencies,

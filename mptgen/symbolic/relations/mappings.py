@@ -14,7 +14,7 @@ from mptgen.symbolic.identities import Identity, compare
 from mptgen.symbolic.model import Model, Steps
 from mptgen.symbolic.numeric import symbols_of
 from mptgen.symbolic.region import definitions, round_points, slacks, spread_points
-from mptgen.symbolic.signs import never_negative
+from mptgen.symbolic.relations.signs import never_negative
 from mptgen.symbolic.terms import translate
 
 Values = Mapping[Symbol, Expr]

@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 from mptgen.errors import Place, Problems
 from mptgen.spec.records import Branch, Parameter, Spec, nodes
 from mptgen.symbolic.algebra import vanishes
-from mptgen.symbolic.extremes import Extremes, Ranges
+from mptgen.symbolic.confinement.extremes import Extremes, Ranges
 from mptgen.symbolic.restrictions import Constraint, equalities_behind
 from mptgen.symbolic.simplify import simplify
 from mptgen.symbolic.terms import EdgeWeights, size, translate

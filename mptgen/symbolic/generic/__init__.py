@@ -1,0 +1,1 @@
+"""What holds at almost all values, from exact arithmetic at random points."""

@@ -1,0 +1,1 @@
+"""Whether one model lies within another: mappings that show it, and laws that refute it."""
