@@ -80,18 +80,24 @@ class Fit:
 
     @cached_property
     def predictions(self) -> Floats:
-        """For each row, the fitted value of each of the data's outputs."""
-        return self.gather(_predict, len(self.data.outputs))
+        """For each row, the value of each of the data's outputs at the estimates."""
+        self.settle()
+        return self.gather(lambda group: _predict(group, "settled"), len(self.data.outputs))
 
     @cached_property
     def loss(self) -> Floats:
         """Each row's sum of squares, or its G²."""
         return self.gather(_loss_by_task, 1)[:, 0]
 
+    def settle(self) -> None:
+        """Choose among equally good points, once."""
+        if any("settled" not in group.state for group in self.groups):
+            label = f"Checking what the data determine in {self.model.name}"
+            self.run(estimate, ("best", "rival"), ("settled", "estimates", "status"), label)
+
     @cached_property
     def estimates(self) -> Estimates:
-        label = f"Checking what the data determine in {self.model.name}"
-        self.run(estimate, ("best", "rival"), ("settled", "estimates", "status"), label)
+        self.settle()
         count = len(self.model.quantities)
         values = self.gather(lambda group: group.state["estimates"], count)
         status = self.gather(lambda group: group.state["status"], count, np.int8(Status.FAILED))
@@ -129,14 +135,14 @@ def _distinct(data: Dataset, rows: Integers) -> tuple[Integers, Floats]:
     return distinct, np.ascontiguousarray(values.T)
 
 
-def _predict(group: Group) -> Floats:
-    best = group.state["best"]
-    pieces = np.array_split(best, 1 + best.shape[1] // 10_000, axis=1)
+def _predict(group: Group, which: str) -> Floats:
+    points = group.state[which]
+    pieces = np.array_split(points, 1 + points.shape[1] // 10_000, axis=1)
     return np.concatenate([group.problem.outputs.values(piece) for piece in pieces], axis=1)
 
 
 def _loss_by_task(group: Group) -> Floats:
     problem = group.problem
     with np.errstate(all="ignore"):
-        terms = problem.loss.terms(_predict(group), problem.pack(group.values))[0]
+        terms = problem.loss.terms(_predict(group, "best"), problem.pack(group.values))[0]
     return np.maximum(terms.reshape(group.values.shape).sum(axis=0), 0)

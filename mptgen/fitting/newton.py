@@ -12,7 +12,6 @@ from mptgen.fitting.objective import Data, Objective
 from mptgen.fitting.step import dot, newton_step
 from mptgen.labels import Flags, Floats, Integers
 
-_MOST_STEPS = 400
 _FIRST_RADIUS = 0.3
 """A short first step keeps a run in the basin where it starts."""
 _FIRST_UNBOUNDED_RADIUS = 2.0
@@ -46,6 +45,7 @@ def minimise(
     tolerance: float,
     problem: Integers | None = None,
     to_beat: Floats | None = None,
+    most_steps: int = 400,
 ) -> tuple[Floats, Floats]:
     """Follow each column of `x` down to a local minimum, and return those with their losses.
 
@@ -69,7 +69,7 @@ def minimise(
     )
     runs.loss[np.isnan(runs.loss)] = np.inf
 
-    for steps_left in reversed(range(_MOST_STEPS)):
+    for steps_left in reversed(range(most_steps)):
         prospect = _choose_step(objective, runs)
         done = ~(runs.promise > tolerance) | (runs.loss < tolerance) | (steps_left == 0)
         if problem is not None:

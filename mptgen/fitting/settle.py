@@ -12,7 +12,7 @@ from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
 from mptgen.labels import Flags, Floats
 
-POLISH = 1e-5
+_POLISH = 1e-5
 """The final tolerance, as a share of the search's."""
 LEAST_SPREAD = 0.002
 """A quantity is undetermined if equally good fits differ in it by this share of its range."""
@@ -20,6 +20,8 @@ LEAST_SPREAD = 0.002
 _PULLS = (1e-2, 1e-3, 1e-5, 1e-7)
 _GENTLE_PULLS = (1e-4, 1e-5, 1e-7)
 _FLAT = 1e-5
+_MOST_STEPS = 50
+"""Past this, a run only creeps along a valley in which all fits are equal."""
 
 
 @np.errstate(all="ignore")
@@ -29,8 +31,7 @@ def settle(
     """The final points, and per quantity whether it is undetermined, and whether it is infinite."""
     data, count = problem.pack(values), best.shape[1]
     tolerance = problem.loss.tolerance
-    both = np.concatenate([best, rival], axis=1), [np.tile(data, 2)]
-    points, losses = minimise(problem.objective, *both, tolerance * POLISH)
+    points, losses = _polish(problem, np.hstack([best, rival]), np.tile(data, 2))
     points, losses = points.reshape(len(best), 2, count), losses.reshape(2, count)
     best, rival = points[:, 0], points[:, 1]
 
@@ -90,9 +91,14 @@ def _fade(
     strength = problem.loss.scale(data) / _middles(problem)[1] ** 2
     for pull in pulls:
         pulled = [data, Squared.pack(anchors, pull * strength)]
-        x, _ = minimise(problem.pulled, x, pulled, pull * 1e-9)
-    ends, loss = minimise(problem.objective, x, [data], problem.loss.tolerance * POLISH)
+        x, _ = minimise(problem.pulled, x, pulled, max(pull * 1e-9, 1e-14), most_steps=_MOST_STEPS)
+    ends, loss = _polish(problem, x, data)
     return ends, x, loss
+
+
+def _polish(problem: Problem, x: Floats, data: Floats) -> tuple[Floats, Floats]:
+    tolerance = problem.loss.tolerance * _POLISH
+    return minimise(problem.objective, x, [data], tolerance, most_steps=2 * _MOST_STEPS)
 
 
 def _middles(problem: Problem) -> tuple[Floats, Floats]:

@@ -35,7 +35,7 @@ def count_measures(fit: Fit) -> Table:
     k = np.where(np.isfinite(g2), fit.ranks, np.nan)
     possible = (~never_predicted(fit.model)).astype(float)
     free_cells = (totals(fit) > 0) @ (possible - possible / fit.model.tree_totals(possible))
-    logs = np.where(counts > 0, counts * np.log(fit.predictions), 0)
+    saturated = np.where(counts > 0, counts * np.log(counts / totals(fit)), 0)
     return Table(
         {
             "id": Labels(np.arange(len(ids)), ids),
@@ -43,7 +43,7 @@ def count_measures(fit: Fit) -> Table:
             "k": k,
             "g2": g2,
             "df": per_participant(fit, free_cells).round() - k,
-            "log_likelihood": per_participant(fit, logs.sum(axis=1)),
+            "log_likelihood": per_participant(fit, saturated.sum(axis=1)) - g2 / 2,
             "aic": g2 + 2 * k,
             "bic": g2 + k * np.log(n),
         },

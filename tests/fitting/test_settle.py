@@ -49,11 +49,15 @@ def test_mmt_follows_the_rule_and_its_algebra():
     assert (np.sum((estimates.values[:, [0, 2, 3]] - 0.5) ** 2, axis=1) <= nearest + 1e-5).all()
 
 
-@pytest.mark.parametrize("name", ["eps_mmt", "logistic", "suppositional_exclusive"])
+@pytest.mark.parametrize(
+    "name", ["eps_mmt", "logistic", "mmt_deductive", "suppositional_exclusive"]
+)
 def test_the_reported_values_give_the_reported_fit(name):
     model, ratings = compiled_model(name), edgy_ratings(300, seed=22)
     fit = fit_dataset(model, dataset(model, ratings))
-    again = np.sum((model.predict(fit.estimates.values)[:, :4] - ratings) ** 2, axis=1)
+    predicted = model.predict(fit.estimates.values)[:, :4]
+    np.testing.assert_allclose(fit.predictions, predicted, atol=1e-5)
+    again = np.sum((predicted - ratings) ** 2, axis=1)
     np.testing.assert_allclose(again, fit.loss, atol=1e-5)
 
 
