@@ -65,7 +65,7 @@ def test_differences():
         assert abs(number(ours) - number(published)) <= (0 if study == "exp5" else 0.003)
 
 
-@pytest.mark.parametrize(("study", "undetermined", "misfits"), [("exp5", 4, 4), ("exp6", 15, 3)])
+@pytest.mark.parametrize(("study", "undetermined", "misfits"), [("exp5", 4, 4), ("exp6", 17, 3)])
 def test_what_explains_the_deductive_means(study, undetermined, misfits):
     means = analysis(study).means.query("parameter == 'p3'")
     deductive = means[[cell["instruction"] == "deductive" for cell in means["where"]]]

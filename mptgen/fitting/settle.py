@@ -2,7 +2,7 @@
 
 Where other points fit as well, the estimate is the one nearest to the middle of the parameters'
 ranges. It is reached by adding a pull towards the middle to the loss and letting the pull fade.
-Pulls towards two opposite corners then show which quantities can move at no cost.
+Runs from scattered corners, and pulls towards two of them, show what can move at no cost.
 """
 
 import numpy as np
@@ -12,14 +12,14 @@ from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
 from mptgen.labels import Flags, Floats
 
+_LEAST_SPREAD = 0.002
+"""A quantity is undetermined if equally good fits differ in it by this share of its range."""
 _POLISH = 1e-5
 """The final tolerance, as a share of the search's."""
-LEAST_SPREAD = 0.002
-"""A quantity is undetermined if equally good fits differ in it by this share of its range."""
-
 _PULLS = (1e-2, 1e-3, 1e-5, 1e-7)
 _GENTLE_PULLS = (1e-4, 1e-5, 1e-7)
 _FLAT = 1e-5
+_CORNER_PAIRS = 4
 _MOST_STEPS = 50
 """Past this, a run only creeps along a valley in which all fits are equal."""
 
@@ -28,60 +28,99 @@ _MOST_STEPS = 50
 def settle(
     problem: Problem, values: Floats, best: Floats, rival: Floats
 ) -> tuple[Floats, Flags, Flags]:
-    """The final points, and per quantity whether it is undetermined, and whether it is infinite."""
+    """The final points; per quantity whether it is undetermined, and whether it is infinite."""
     data, count = problem.pack(values), best.shape[1]
-    tolerance = problem.loss.tolerance
     points, losses = _polish(problem, np.hstack([best, rival]), np.tile(data, 2))
-    points, losses = points.reshape(len(best), 2, count), losses.reshape(2, count)
-    best, rival = points[:, 0], points[:, 1]
-
-    second = (np.abs(losses[1] - losses[0]) <= tolerance) & (np.abs(rival - best) > 1e-4).any(
-        axis=0
-    )
+    best, rival = points[:, :count], points[:, count:]
+    least, ties = losses[:count], np.abs(losses[count:] - losses[:count]) <= problem.loss.tolerance
+    ties &= (np.abs(rival - best) > 1e-4).any(axis=0)
     flat = problem.objective.least_rise(best, [data]) < _FLAT * problem.loss.scale(data)
     open_, endless = np.zeros((2, problem.quantities.rows, count), bool)
-    if len(some := np.flatnonzero((flat | second) & np.isfinite(losses[0]))):
-        rival = np.where(second, rival, best)
-        best[:, some], open_[:, some], endless[:, some] = _explore(
-            problem, data[..., some], best[:, some], rival[:, some], losses[0, some]
+    if len(some := np.flatnonzero((flat | ties) & np.isfinite(least))):
+        data, limit = data[..., some], least[some] + problem.loss.tolerance
+        known = _equal_fits(
+            problem, data, best[:, some], np.where(ties, rival, best)[:, some], limit
         )
+        best[:, some], open_[:, some], endless[:, some] = _explore(problem, data, known, limit)
     return best, open_, endless
 
 
+def _equal_fits(
+    problem: Problem, data: Floats, best: Floats, rival: Floats, limit: Floats
+) -> Floats:
+    """Points (unknowns, many, problems) that fit as well as `best`, which is the first.
+
+    They may lie on separate branches, such as a = 0 and b = 0 where only a·b is known.
+    """
+    unknowns, count = problem.unknowns, best.shape[1]
+    corners = np.random.default_rng(0).choice([0.1, 0.9], (unknowns.count, _CORNER_PAIRS))
+    corners += np.linspace(-0.05, 0.05, unknowns.count)[:, None]
+    starts = unknowns.model.spread(np.hstack([corners, 1 - corners]), unknowns.coordinate)
+    runs = starts.shape[1]
+    ends, losses = _polish(problem, np.repeat(starts, count, axis=1), np.tile(data, runs))
+    ends = np.where(
+        losses.reshape(runs, count) <= limit, ends.reshape(-1, runs, count), best[:, None]
+    )
+    return np.concatenate([best[:, None], rival[:, None], ends], axis=1)
+
+
 def _explore(
-    problem: Problem, data: Floats, best: Floats, rival: Floats, least: Floats
+    problem: Problem, data: Floats, known: Floats, limit: Floats
 ) -> tuple[Floats, Flags, Flags]:
     middle, width = _middles(problem)
+    problems = np.arange(len(limit))
+
+    def quantities(points: Floats) -> Floats:
+        return problem.quantities.values(points.reshape(len(points), -1)).reshape(
+            -1, *points.shape[1:]
+        )
+
+    def distance(found: Floats, to: Floats) -> Floats:
+        return np.sum(
+            ((found[: len(middle)] - to[: len(middle), None]) / width[:, None]) ** 2, axis=0
+        )
+
+    witnesses = quantities(known)
+    nearest = distance(witnesses, middle).argmin(axis=0)
+    opposite = distance(witnesses, witnesses[:, nearest, problems]).argmax(axis=0)
+    seeds = known[:, [nearest, opposite, nearest, nearest], problems]
     turn = np.random.default_rng(0).uniform(0.4, 1, middle.shape) * width
     turn[1::3] *= -1
-    count = best.shape[1]
-    x = np.concatenate([best, rival, best, best], axis=1)
-    anchors = np.repeat(np.hstack([middle, middle, middle + turn, middle - turn]), count, axis=1)
-    data, limit = np.tile(data, 4), np.tile(least + problem.loss.tolerance, 4)
+    anchors = np.hstack([middle, middle, middle + turn, middle - turn])
+    ends, halfway = _draw_towards(problem, seeds, data, anchors, limit)
 
+    found = quantities(ends)
+    # Of two that are equally near, the one with the lower early parameters is taken.
+    lean = 1e-4 * width / np.arange(1, len(width) + 1)[:, None]
+    chosen = distance(found[:, :2], middle - lean).argmin(axis=0)
+    final, end, halfway = (array[:, chosen, problems] for array in (found, ends, halfway))
+    found = np.concatenate([found, witnesses], axis=1)
+    low, high = problem.ranges()
+    bounded = np.isfinite(high - low)
+    spread = np.ptp(found, axis=1) / np.where(bounded, high - low, 1 + np.abs(final))
+    # A value is infinite if it grew as the pull faded, and more of the same does no harm.
+    growth = np.abs(final) - np.abs(problem.quantities.values(halfway))
+    further = np.clip(2 * end - halfway, problem.unknowns.low, problem.unknowns.high)
+    harmless = problem.misfit(further, data) < limit + 1e3 * problem.loss.tolerance
+    endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
+    return end, ~(spread < _LEAST_SPREAD) & ~endless, endless
+
+
+def _draw_towards(
+    problem: Problem, seeds: Floats, data: Floats, anchors: Floats, limit: Floats
+) -> tuple[Floats, Floats]:
+    """Each seed moved towards its anchor at no cost, and where it stood under the last pull."""
+    runs, count = seeds.shape[1:]
+    x, anchors = seeds.reshape(len(seeds), -1), np.repeat(anchors, count, axis=1)
+    data, limit = np.tile(data, runs), np.tile(limit, runs)
     ends, halfway, loss = _fade(problem, problem.unknowns.inward(x), data, anchors, _PULLS)
     if len(lost := np.flatnonzero(~(loss <= limit))):
         # The strong pull led into another basin.
         ends[:, lost], halfway[:, lost], loss[lost] = _fade(
             problem, x[:, lost], data[..., lost], anchors[:, lost], _GENTLE_PULLS
         )
-    ends, halfway = np.where(loss <= limit, ends, x), np.where(loss <= limit, halfway, x)
-
-    points = np.concatenate([ends, best, rival], axis=1)
-    found = problem.quantities.values(points).reshape(-1, 6, count)
-    distance = np.sum(((found[: len(middle), :2] - middle[:, None]) / width[:, None]) ** 2, axis=0)
-    chosen = (distance[1] < distance[0] - 1e-6) * count + np.arange(count)
-    final = found.reshape(len(found), -1)[:, chosen]
-    low, high = problem.ranges()
-    bounded = np.isfinite(high - low)
-    spread = np.ptp(found, axis=1) / np.where(bounded, high - low, 1 + np.abs(final))
-    # A value is infinite if it grew as the pull faded, and more of the same does no harm.
-    ends, halfway = ends[:, chosen], halfway[:, chosen]
-    growth = np.abs(final) - np.abs(problem.quantities.values(halfway))
-    further = np.clip(2 * ends - halfway, problem.unknowns.low, problem.unknowns.high)
-    harmless = problem.misfit(further, data[..., :count]) < least + 1e3 * problem.loss.tolerance
-    endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
-    return ends, ~(spread < LEAST_SPREAD) & ~endless, endless
+    ends, halfway = (np.where(loss <= limit, moved, x) for moved in (ends, halfway))
+    return ends.reshape(seeds.shape), halfway.reshape(seeds.shape)
 
 
 def _fade(
@@ -90,10 +129,12 @@ def _fade(
     """The ends of runs under a fading pull, their points under the last pull, and their losses."""
     strength = problem.loss.scale(data) / _middles(problem)[1] ** 2
     for pull in pulls:
-        pulled = [data, Squared.pack(anchors, pull * strength)]
-        x, _ = minimise(problem.pulled, x, pulled, max(pull * 1e-9, 1e-14), most_steps=_MOST_STEPS)
+        pulled, tolerance = [data, Squared.pack(anchors, pull * strength)], max(pull * 1e-9, 1e-14)
+        x, _ = minimise(problem.pulled, x, pulled, tolerance, most_steps=_MOST_STEPS)
     ends, loss = _polish(problem, x, data)
-    return ends, x, loss
+    # Where the last pull cost nothing its point stands, since a free run may wander along a valley.
+    costless = problem.misfit(x, data) < loss + problem.loss.tolerance * 1e-3
+    return np.where(costless, x, ends), x, loss
 
 
 def _polish(problem: Problem, x: Floats, data: Floats) -> tuple[Floats, Floats]:
