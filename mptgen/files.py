@@ -19,7 +19,9 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise refusal(
-            str(path), "the file is not UTF-8 text.", "Save it again with the encoding UTF-8."
+            str(path),
+            "the file is not UTF-8 text.",
+            "Save it with the encoding UTF-8 (in Excel, as CSV UTF-8 or as XLSX).",
         ) from error
     except OSError as error:
         raise refusal(

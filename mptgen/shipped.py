@@ -1,5 +1,6 @@
 """Where the shipped models, generated modules and studies lie."""
 
+import os
 from pathlib import Path
 
 from mptgen.errors import refusal, suggest
@@ -18,6 +19,9 @@ def names_in(folder: Path) -> list[str]:
 
 def locate(reference: str | Path, folder: Path, what: str, beside: Path = Path()) -> Path:
     """The file meant by a name shipped in `folder`, or by a path relative to `beside`."""
+    if not isinstance(reference, str | os.PathLike):
+        cause = f"a {type(reference).__name__} is no {what}."
+        raise refusal(what, cause, "Give a shipped name or a path, and check the arguments' order.")
     shipped = names_in(folder)
     if isinstance(reference, str) and reference in shipped:
         return folder / f"{reference}.yaml"

@@ -1,6 +1,7 @@
 """A model and the data for it, from what the user typed."""
 
 from pathlib import Path
+from typing import TypeGuard
 
 from mptgen import shipped
 from mptgen.api._candidate import Candidate
@@ -19,6 +20,15 @@ def model_and_data(
     candidate, sheet = Candidate.of(reference, changes), load_sheet(source, roles)
     model = candidate.suited_to(sheet, roles).model
     return model, read_data(sheet, model.signature, roles)
+
+
+def names_a_study(source: Source) -> TypeGuard[str | Path]:
+    """A name with no suffix that is no file is taken for a study, if perhaps a misspelt one."""
+    if not isinstance(source, str | Path):
+        return False
+    path = Path(source)
+    named = source in shipped.names_in(shipped.DATA) or not (path.suffix or path.exists())
+    return named or path.suffix.lower() in (".yaml", ".yml")
 
 
 def describe(data: Dataset) -> str:

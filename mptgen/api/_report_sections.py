@@ -50,7 +50,7 @@ def data_section(source: FittedSource) -> Section:
     own = study and study.own_data and not data.simulated
     if study and study.source:
         facts["Source" if own else "Design from"] = study.source
-    if study and study.data and study.data.parent == shipped.DATA:
+    if Path(data.source).parent == shipped.DATA:
         facts["Licence"] = "GPL, version 2 or 3. mptgen's data/README.md gives origin and changes."
     for name, factor in study.factors.items() if study else ():
         side = "within" if factor.within else "between"

@@ -30,7 +30,7 @@ from mptgen.stats.rating_measures import MEASURES
 
 
 def bench(
-    *studies: str | Path,
+    *studies: str | Path | Sequence[str | Path],
     model: Models = (),
     data: StudyData = (),
     jobs: int = 1,
@@ -42,7 +42,7 @@ def bench(
     your own. `data` points a study at a data file: a path, or {study: path} for several.
     """
     fits = StudyFits(Workers(jobs, scheduler))
-    chosen = studies_with_data(studies or shipped.names_in(shipped.DATA), data)
+    chosen = studies_with_data(one_or_more(*studies) or shipped.names_in(shipped.DATA), data)
     entries: list[Entry] = []
     left_out: list[dict[str, Any]] = []
     for study in track(chosen, len(chosen), "Benchmarking"):

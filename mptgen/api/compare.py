@@ -13,14 +13,14 @@ from mptgen.api._comparison.candidates import (
 )
 from mptgen.api._comparison.result import comparison_result
 from mptgen.api._planning.plan import checked_noise
-from mptgen.api._studies.loading import is_study
+from mptgen.api._studies.loading import is_study, one_study
 from mptgen.api._studies.models import in_study
 from mptgen.arguments import one_or_more
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Sheet
-from mptgen.datasets.study import Study, load_study
+from mptgen.datasets.study import Study
 from mptgen.errors import refusal
 from mptgen.fitting.fit import fit_dataset
 from mptgen.fitting.workers import Workers
@@ -83,18 +83,9 @@ def compare(
 
 
 def _study(data: Any, study: str | Path | None, roles: Roles) -> Study | None:
-    is_path = isinstance(data, str | Path)
-    if study is None and not (is_path and is_study(data)):
-        return None
-    if roles != Roles():
-        raise refusal("--study", "a study says how to read its data.", "Leave those options out.")
-    if not is_path:
-        raise refusal("study", "a study reads its data from a file.", "Give the file's path.")
-    chosen = load_study(data) if study is None else load_study(study, Path(data))
-    if not chosen.has_data:
-        remedy = f"Give a data file in its place, with --study {data}."
-        raise refusal(str(data), "this study has no data here.", remedy)
-    return chosen
+    if study is not None:
+        return one_study(study, roles, data)
+    return one_study(data, roles) if isinstance(data, str | Path) and is_study(data) else None
 
 
 def _read(

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 Model = Annotated[str, Argument(help="A shipped model's name, or a YAML, EQN or .model file.")]
-Data = Annotated[Path, Argument(help="A CSV, XLSX or MDT file.")]
+Data = Annotated[str, Argument(help="A CSV, XLSX or MDT file, or a study such as exp5.")]
 Restrict = Annotated[
     list[str] | None,
     Option(help="A restriction (a = b, a = 0.5, a < b) or a file of them. May be repeated."),

@@ -106,6 +106,9 @@ def _counted(
     if unlisted := int((totals.given + totals.empty == 0).sum()):
         notes = [*notes, f"{unlisted:,} counts have no row in the data and are taken as 0."]
     counts = np.where(totals.empty > 0, np.nan, totals.sums)
+    if np.nanmax(counts, initial=0) <= 1 and (counts % 1 > 0).any():
+        cause = "these look like proportions, but the likelihood needs the numbers of trials."
+        raise refusal(tasks.sheet.source, cause, "Give the counts themselves.")
     unfitted = unfitted_columns(tasks, roles.unfitted, partial(read_numbers, tasks.sheet))
     return tasks.dataset(model, model.outputs, counts, int(totals.empty.sum()), notes, unfitted)
 

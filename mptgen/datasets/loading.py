@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mptgen import shipped
 from mptgen.datasets.csv_file import read_csv
 from mptgen.datasets.mdt_file import read_mdt
 from mptgen.datasets.names import trim
@@ -16,7 +17,21 @@ from mptgen.errors import refusal
 from mptgen.files import reading
 
 MOST_FILE_BYTES = 1_000_000_000
-_FOREIGN = (".xls", ".xlsb", ".ods", ".numbers", ".sav", ".dta", ".rds", ".rda", ".rdata", ".jasp")
+_FOREIGN = (
+    ".xls",
+    ".xlsb",
+    ".ods",
+    ".numbers",
+    ".sav",
+    ".dta",
+    ".rds",
+    ".rda",
+    ".rdata",
+    ".jasp",
+    ".pdf",
+    ".doc",
+    ".docx",
+)
 _FRAME = "the data frame"
 
 
@@ -36,6 +51,8 @@ def load_sheet(source: Any, roles: Roles, *, top_only: bool = False) -> Sheet:
     suffix, most_chunks = path.suffix.lower(), 2 if top_only else None
     if suffix in _FOREIGN:
         raise refusal(str(path), f"{suffix} files are not read.", "Save the data as CSV or XLSX.")
+    if str(source) in shipped.names_in(shipped.TREES) and not path.exists():
+        raise refusal(str(path), "this is a model, not data.", "Check the arguments' order.")
     with reading(path):
         if path.stat().st_size > MOST_FILE_BYTES:
             raise refusal(

@@ -102,6 +102,14 @@ def read_ratings(sheet: Sheet, columns: Sequence[Column], roles: Roles) -> Float
         scaled.clip(0, 1, out=ratings[:, position])
     if low == 0 and high >= 10 and not any(percent.any() for percent in percents):
         _refuse_proportions(sheet, ratings, high)
+    if (
+        roles.scale
+        and ":" not in roles.scale
+        and 2 <= high <= 11
+        and np.nanmin(ratings, initial=1) * high > 0.999
+    ):
+        cause = "no rating is below 1, so the scale may start at 0 or at 1."
+        raise refusal(sheet.source, cause, f"Give both ends: --scale 1:{high:g} or 0:{high:g}.")
     return ratings
 
 

@@ -14,7 +14,7 @@ from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.design import Design, declare_design
 from mptgen.datasets.factors import Factors, checked_sheet, declare_factors, spelt_as_declared
 from mptgen.datasets.names import Inexpressible, Names, trim
-from mptgen.datasets.reader import load_sheet, read_data
+from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Sheet, per_row
 from mptgen.datasets.study_file import StudyFile
@@ -47,7 +47,7 @@ class Study:
     path: Path
     title: str
     source: str
-    data: Path | None
+    data: "Source | None"
     own_data: bool
     """False where `data` was given in place of the file that the study names."""
     available: str
@@ -153,11 +153,16 @@ def where_to_get_data(studies: Sequence[Study]) -> list[str]:
     ]
 
 
-def load_study(reference: str | Path, data: Path | None = None) -> Study:
+def load_study(reference: str | Path, data: "Source | None" = None) -> Study:
     """The shipped study of this name, or a study file. `data` replaces its data file."""
     path = shipped.locate(reference, shipped.DATA, "study")
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        remedy = "Write a study file that names these data and their factors; see docs/data.md."
+        raise refusal(str(path), "this needs a study, which is a YAML file.", remedy)
     problems = Problems()
     document = read_yaml(path, problems)
+    if {"parameters", "extends"} & set(document):
+        raise refusal(str(path), "this is a model, not a study.", "Give a model with --model.")
     entry = validate(document, StudyFile, problems)
     factors = declare_factors(entry.factors, document, problems)
     roles = _roles(entry, document, factors, problems)
@@ -171,8 +176,8 @@ def load_study(reference: str | Path, data: Path | None = None) -> Study:
         path=path,
         title=entry.title or path.stem,
         source=entry.source,
-        data=Path(data) if data else path.parent / entry.data if entry.data else None,
-        own_data=not data,
+        data=data if data is not None else path.parent / entry.data if entry.data else None,
+        own_data=data is None,
         available=entry.available,
         roles=roles,
         factors=factors,

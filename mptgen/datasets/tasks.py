@@ -21,6 +21,7 @@ _ID_LIKE = frozenset(
      "subject id", "subject nr", "participantid", "subjectid"]
 )  # fmt: skip
 _SUMMARIES = frozenset(["total", "totals", "grand total", "sum", "mean", "average"])
+_LOST = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "NaN", "<NA>")
 _SAMPLE_ROWS = 2000
 
 
@@ -52,6 +53,8 @@ def unclaimed(sheet: Sheet, model: Signature, roles: Roles) -> list[Column]:
 def filled_labels(sheet: Sheet, column: Column, *, exact: bool = False) -> Labels:
     remedy = "Fill it in on every row; write a word such as none where no level applies."
     refuse_cells(sheet, column, column.empty, "is empty, so the row has no place.", remedy)
+    lost = np.isin(column.texts, _LOST)[column.codes]
+    refuse_cells(sheet, column, lost, "marks a missing value, so the row has no place.", remedy)
     return column.ids if exact else column.labels
 
 
@@ -141,6 +144,8 @@ def _group_runs(keys: Sequence[Integers]) -> tuple[Integers, Integers]:
 
 def _look_alikes(task: Mapping[str, Labels]) -> Iterator[str]:
     for name, labels in task.items():
+        if "NA" in labels.levels:
+            yield f"In the column {name!r}, NA is taken as a level and not as missing."
         seen: dict[str, str] = {}
         for level in labels.levels[:_SAMPLE_ROWS]:
             if (

@@ -11,6 +11,15 @@ from mptgen.output.escaping import escape_latex, escape_markdown, spreadsheet_te
 from mptgen.output.table import Table, plain
 
 UNDEFINED = "-"
+_PAPER_HEADINGS = {
+    **{name: name.upper() for name in ("aic", "bic", "fia", "rmse", "sd", "se", "sse")},
+    "g2": "G²",
+    "r2": "R²",
+    "rmse_adj": "adjusted RMSE",
+    "p_method": "method",
+    "p_holm": "p (Holm)",
+    "log_likelihood": "ln L",
+}
 _ROWS_PER_PAGE = 35
 _P_COLUMN = re.compile(r"p(_holm|_value)?")
 
@@ -57,8 +66,13 @@ def as_text(table: Table) -> str:
     return terminal_text("\n".join(filter(None, [table.title, *lines, *table.notes])))
 
 
-def as_markdown(table: Table) -> str:
+def _paper_cells(table: Table) -> tuple[list[list[str]], list[bool]]:
     rows, numeric = _cells(table)
+    return [[_PAPER_HEADINGS.get(name, name) for name in rows[0]], *rows[1:]], numeric
+
+
+def as_markdown(table: Table) -> str:
+    rows, numeric = _paper_cells(table)
     rows = [[escape_markdown(cell) for cell in row] for row in rows]
     rows.insert(1, ["---:" if right else "---" for right in numeric])
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
@@ -68,7 +82,7 @@ def as_markdown(table: Table) -> str:
 
 def as_latex(table: Table) -> str:
     """A booktabs table that shrinks to the width of the text. A long one runs over pages."""
-    rows, numeric = _cells(table)
+    rows, numeric = _paper_cells(table)
     head, *body = [
         " & ".join(
             re.sub(r"^-(?=\d)", "$-$", escape_latex(cell)) if right else escape_latex(cell)

@@ -35,7 +35,8 @@ class Result:
 
     A field given as a function is computed when it is first read, so nobody waits for a part
     that they do not use. `shown` gives the paragraphs and tables that people see, and `plots` the
-    pictures that a notebook shows below them. `ok` is false after a failed check.
+    pictures that a notebook shows below them. `ok` is false after a failed check. `outdates`
+    names tables that another run of the command may have saved, and that this one has not.
     """
 
     def __init__(
@@ -44,7 +45,9 @@ class Result:
         shown: Callable[[], Sequence[Block]],
         ok: bool = True,
         plots: Callable[[], Sequence[Picture]] = tuple,
+        outdates: Sequence[str] = (),
     ) -> None:
+        self._outdates = outdates
         self._fields, self._shown, self._plots, self.ok = dict(fields), shown, plots, ok
 
     def figures(self) -> dict[str, Any]:
@@ -107,10 +110,13 @@ class Result:
         if table_format not in (known := ["csv", *_PAPER_FORMATS]):
             cause = f"{table_format!r} is not a table format."
             raise refusal("--table-format", cause, suggest(table_format, known))
+        if Path(folder).suffix.lower() in (".csv", ".md", ".tex", ".xlsx", ".json"):
+            raise refusal(str(folder), "this command writes several files.", "Name a folder.")
         contents = {
             name: [replace(table, title=table.title or name)] if table.columns else []
             for name, table in _tables(self._all_fields(), "")
         }
+        contents = {name: [] for name in self._outdates} | contents
         if table_format != "csv":
             contents["overview"] = [b for b in self._shown() if isinstance(b, Table) and b.columns]
         paths = {name: Path(folder) / f"{name}.{table_format}" for name in contents}

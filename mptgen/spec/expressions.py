@@ -134,6 +134,8 @@ class _Parser:
     def expect(self, token: str) -> None:
         if self.peek() != token:
             remedy = "Write each * out, use a decimal point, and close every parenthesis."
+            if self.peek() in ("&", "~", "!", "|"):
+                remedy = "Inside P(...), write and, or and not; one | starts the condition."
             raise self.fault(repr(token) if token else "an operator", remedy)
         self.take()
 

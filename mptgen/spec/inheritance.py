@@ -27,6 +27,8 @@ def read_lineage(
     seen = {path.resolve()}
     while is_yaml(path):
         document = read_yaml(path, problems)
+        if {"factors", "design"} & set(document):
+            raise refusal(str(path), "this is a study, not a model.", "Check the arguments' order.")
         documents.insert(0, (document, validate(document, ModelFile, problems)))
         if not (reference := document.get("extends")):
             return documents, None, lineage

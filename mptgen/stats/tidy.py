@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mptgen import __version__
 from mptgen.fitting.estimates import STATUS_NAMES, Status
 from mptgen.fitting.fit import Fit
 from mptgen.fitting.layout import cells
@@ -107,9 +108,10 @@ def marked(table: Table, fit: Fit) -> Table:
 def about(fit: Fit) -> dict[str, Any]:
     """What was fitted to what, and who could not be."""
     ids = fit.data.participant.levels
+    run = {"model": fit.model.name, "data": fit.data.source, "version": __version__}
     return {
-        "model": fit.model.name,
-        "data": fit.data.source,
+        **run,
+        "run": Table.from_rows([run]),
         "kind": fit.data.kind,
         "simulated": fit.data.simulated,
         "notes": fit.data.notes,

@@ -140,13 +140,14 @@ def test_simulated_data_are_marked_and_kept_out_of_a_real_overall_plot(tmp_path)
         (["exp5", "--kind", "parameters", "--by", "tpye"], "Did you mean 'type'"),
         (["exp5", "--kind", "fit", "--by", "type"], "only parameters"),
         (["exp5", "--scale", "7"], "plain data file only"),
-        (["exp5", "--model", "mmt", "--model", "a/mmt.yaml"], "same name"),
+        (["exp5", "--model", "mmt", "--model", "mmt.yaml"], "same name"),
         (["exp5", EXP5], "cannot stand beside"),
         ([EXP5], "--model"),
         (["absent.csv", "--model", "mmt"], "cannot be read"),
     ],
 )
-def test_bad_input_is_a_message(cli, tmp_path, arguments, message):
+def test_bad_input_is_a_message(cli, write, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(write("mmt.yaml", "extends: mmt_deductive").parent)
     run = cli("plot", *arguments, "--out", tmp_path / "out")
     assert run.status == 2 and message in run.err
     assert not (tmp_path / "out").exists()

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeGuard
+from typing import TypeAlias
 
 from mptgen import shipped
-from mptgen.arguments import one_or_more
+from mptgen.api._inputs import names_a_study
 from mptgen.datasets.analyses import StudyComparison
 from mptgen.datasets.reader import Source
+from mptgen.datasets.roles import Roles
 from mptgen.datasets.study import Study, load_study
 from mptgen.errors import Problems, refusal
 from mptgen.yaml_source import read_yaml
 
-StudyData = str | Path | Sequence[str | Path] | Mapping[str, str | Path]
+StudyData: TypeAlias = "Source | Sequence[Source] | Mapping[str, Source]"
 
 
 def is_study(reference: str | Path) -> bool:
@@ -25,48 +26,42 @@ def is_study(reference: str | Path) -> bool:
     return bool({"design", "factors", "data"} & set(read_yaml(path, Problems())))
 
 
-def names_a_study(source: Source) -> TypeGuard[str | Path]:
-    """A name with no suffix that is no file is taken for a study, if perhaps a misspelt one."""
-    if not isinstance(source, str | Path):
-        return False
-    path = Path(source)
-    named = source in shipped.names_in(shipped.DATA) or not (path.suffix or path.is_file())
-    return named or path.suffix.lower() in (".yaml", ".yml")
-
-
 def studies_with_data(references: Sequence[str | Path], data: StudyData = ()) -> list[Study]:
-    """The studies, each pointed at its file in `data`: "FILE" for one study, or "STUDY=FILE"."""
-    names = [Path(reference).stem for reference in references]
-    files = {}
-    for item in _data_items(data):
-        name, equals, path = item.partition("=")
-        if equals and name in names:
-            files[name] = Path(path)
-        elif len(names) == 1:
-            files[names[0]] = Path(item)
-        else:
-            remedy = f"Write STUDY=FILE, where STUDY is one of {', '.join(names)}."
-            raise refusal("--data", f"it is not clear which study {item!r} belongs to.", remedy)
-    chosen = dict(zip(names, references, strict=True))
-    if len(chosen) < len(set(references)):
+    """The studies, each pointed at its data: "FILE" for one study, or "STUDY=FILE" for each."""
+    paths = [shipped.locate(reference, shipped.DATA, "study") for reference in references]
+    chosen = {path.stem: path for path in paths}
+    if len(chosen) < len(set(paths)):
         raise refusal("STUDY", "two of these studies have the same name.", "Rename one file.")
-    return [load_study(reference, files.get(name)) for name, reference in chosen.items()]
+    sources = _by_study(data, list(chosen), paths[0].stem if len(chosen) == 1 else None)
+    return [load_study(path, sources.get(name)) for name, path in chosen.items()]
 
 
 def with_compared_studies(reference: str | Path, data: StudyData) -> list[Study]:
-    """The study, then those that it is tested against. A file with no study's name is its own."""
+    """The study, then those that it is tested against. Data with no study's name are its own."""
     references = [reference, *_compared_with(reference)]
-    if not isinstance(data, Mapping):
-        names = _prefixes(references)
-        data = [item if item.startswith(names) else names[0] + item for item in _data_items(data)]
-    return studies_with_data(references, data)
+    names = [Path(each).stem for each in references]
+    return studies_with_data(references, _by_study(data, names, names[0]))
 
 
-def own_files(source: Source, data: StudyData) -> list[str]:
-    """`data` without the files of the studies that this one is only tested against."""
-    items = _data_items(data)
-    others = _prefixes(_compared_with(source)) if items and names_a_study(source) else ()
-    return [item for item in items if not item.startswith(others)]
+def own_files(source: Source, data: StudyData) -> StudyData:
+    """`data` without those of the studies that this one is only tested against."""
+    if not names_a_study(source):
+        return data
+    names = [Path(each).stem for each in (source, *_compared_with(source))]
+    return {n: own for n, own in _by_study(data, names, names[0]).items() if n == names[0]}
+
+
+def one_study(reference: str | Path, roles: Roles, data: "Source | None" = None) -> Study:
+    """A study in place of a data file, or with one. It says how to read its data."""
+    if roles != Roles():
+        raise refusal(
+            str(reference), "a study says how to read its data.", "Leave those options out."
+        )
+    study = load_study(reference, data)
+    if not study.has_data:
+        remedy = f"Give a data file in its place, with --study {reference}."
+        raise refusal(str(reference), "this study has no data here.", remedy)
+    return study
 
 
 def _compared_with(reference: str | Path) -> list[str | Path]:
@@ -74,11 +69,16 @@ def _compared_with(reference: str | Path) -> list[str | Path]:
     return [each.other for each in analyses if isinstance(each, StudyComparison)]
 
 
-def _prefixes(references: Sequence[str | Path]) -> tuple[str, ...]:
-    return tuple(f"{Path(reference).stem}=" for reference in references)
-
-
-def _data_items(data: StudyData) -> list[str]:
+def _by_study(data: StudyData, names: Sequence[str], default: str | None) -> dict[str, Source]:
+    """Each source under its study's name. One that names none belongs to the `default`."""
+    named: list[tuple[str | None, Source]] = []
     if isinstance(data, Mapping):
-        return [f"{name}={path}" for name, path in data.items()]
-    return list(map(str, one_or_more(data)))
+        named += data.items()
+    else:
+        for item in data if isinstance(data, list | tuple) else [data]:
+            name, equals, path = item.partition("=") if isinstance(item, str) else ("", "", "")
+            named.append((name, path) if equals and name in names else (default, item))
+    if any(name not in names for name, _ in named):
+        remedy = f"Write STUDY=FILE, where STUDY is one of {', '.join(names)}."
+        raise refusal("--data", "it is not clear which study these data belong to.", remedy)
+    return {str(name): source for name, source in named}

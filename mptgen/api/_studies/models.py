@@ -1,7 +1,6 @@
 """Which models a study is about, and what it adds to them."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from mptgen import shipped
 from mptgen.api._candidate import Candidate
@@ -12,6 +11,7 @@ from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.study import Study
 from mptgen.errors import refusal
 from mptgen.runtime.changes import Changes
+from mptgen.runtime.sources import locate_model
 
 Models = ModelReference | Sequence[ModelReference]
 
@@ -28,10 +28,7 @@ def in_study(study: Study | None, reference: ModelReference, asked: Changes) -> 
 
 def added_models(models: Models) -> list[ModelReference]:
     """Those of `--model`, each once."""
-    given = list(dict.fromkeys(one_or_more(models)))
-    if len({Path(reference).stem for reference in given}) < len(given):
-        raise refusal("--model", "two of these models have the same name.", "Rename one file.")
-    return given
+    return one_per_name(one_or_more(models))
 
 
 def study_models(study: Study, more: Sequence[ModelReference] = ()) -> list[ModelReference]:
@@ -50,8 +47,14 @@ def planned_models(study: Study) -> list[ModelReference]:
 
 
 def one_per_name(references: Sequence[ModelReference]) -> list[ModelReference]:
-    """A later model takes the place of an earlier one of its name."""
-    return list({Path(reference).stem: reference for reference in references}.values())
+    """Each model once. Results and published values go by name, so names must differ."""
+    named: dict[str, ModelReference] = {}
+    for reference in references:
+        path = locate_model(reference)
+        if not locate_model(named.setdefault(path.stem, reference)).samefile(path):
+            cause = f"another of these models has the same name, {path.stem}."
+            raise refusal(str(reference), cause, "Rename this file.")
+    return list(named.values())
 
 
 def why_left_out(name: str, error: Inexpressible) -> str:

@@ -8,8 +8,9 @@ from typing import Any
 from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
 from mptgen.api._comparison.candidates import on_the_same_answers
+from mptgen.api._inputs import names_a_study
 from mptgen.api._studies.fits import StudyFits
-from mptgen.api._studies.loading import StudyData, names_a_study, studies_with_data
+from mptgen.api._studies.loading import StudyData, studies_with_data
 from mptgen.api._studies.models import one_per_name, study_models, why_left_out
 from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.reader import Source, load_sheet, read_data
@@ -70,7 +71,7 @@ def fitted_sources(
                 raise refusal(f"--{option}", "this goes with a plain data file only.", remedy)
         chosen = studies_with_data(studies, data)
         found = [_from_study(study, models, fits, featured_only) for study in chosen]
-    elif len(sources) > 1 or data:
+    elif len(sources) > 1 or not isinstance(data, tuple | list) or data:
         cause = "a plain data file cannot stand beside studies, other data files or --data."
         raise refusal("STUDY", cause, "Give it alone, or write a study file for it.")
     elif not models:

@@ -11,6 +11,9 @@ from mptgen.cli.show import show
 def command(
     model: options.Model,
     data: options.Data,
+    study: Annotated[
+        str | None, Option(help="A study that says how to read the data file.")
+    ] = None,
     restrict: options.Restrict = None,
     per: options.Per = None,
     patterns: options.Patterns = False,
@@ -34,6 +37,7 @@ def command(
     result = fit(
         model,
         data,
+        study=study,
         restrict=restrict,
         per=per,
         patterns=patterns,

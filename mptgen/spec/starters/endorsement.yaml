@@ -1,6 +1,6 @@
 # An endorsement tree predicts how strongly each output is accepted.
 #   mptgen check FILE                                   prints its equations
-#   mptgen fit FILE data/exp5.csv --task content --scale 100
+#   mptgen fit FILE exp5
 title: My model of conditional reasoning
 
 # Declare every parameter. Each is a probability, estimated per participant and task.

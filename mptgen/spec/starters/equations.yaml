@@ -1,6 +1,6 @@
 # Plain equations predict ratings directly.
 #   mptgen check FILE                                   prints its equations
-#   mptgen fit FILE data/exp5.csv --task content --scale 100
+#   mptgen fit FILE exp5
 title: My equations
 
 # Declare every parameter. Without a range, it lies in [0, 1].

@@ -1,6 +1,6 @@
 # A world table predicts ratings as probabilities over possible worlds.
 #   mptgen check FILE                                   prints its equations
-#   mptgen fit FILE data/exp5.csv --task content --scale 100
+#   mptgen fit FILE exp5
 title: My table of possible worlds
 
 # Declare every parameter. Cells that are bare parameters are made to sum to 1.
