@@ -23,6 +23,11 @@ class Cloud:
         unit = np.where(unknowns.unbounded, unit, 0.01 + 0.98 * np.sin(unit * np.pi / 2) ** 2)
         stretch = np.where(unknowns.unbounded, np.linspace(1, 4, _POINTS), 1)
         points = unknowns.model.spread(unit, unknowns.coordinate) * stretch
+        if (scaleless := unknowns.unbounded & ~unknowns.logarithmic).any():
+            # A parameter without bounds may be of any size, such as a time in milliseconds.
+            sizes = 10 ** rng.uniform(-3, 4, (unknowns.count, _POINTS // 4))
+            sizes = np.where(scaleless, np.sign(points[:, ::4]) * sizes, points[:, ::4])
+            points = np.hstack([points, sizes])
         if has_limits := unknowns.unbounded.any():
             points[:, ::2] = _towards_limits(unknowns, outputs, points[:, ::2], rng)
         predictions = outputs.values(points)
@@ -33,6 +38,11 @@ class Cloud:
             self._penalties = _penalties(self.predictions, _NEAR_IN_PREDICTIONS)
         else:
             self._penalties = _penalties(unit[:, usable], _NEAR_IN_THE_BOX)
+
+    def middling(self, count: int) -> Floats:
+        """The points whose predictions lie furthest from 0 and 1."""
+        inside = np.maximum(self.predictions * (1 - self.predictions), 1e-12)
+        return self.points[:, np.argsort(-np.log(inside).sum(axis=0), kind="stable")[:count]]
 
     def best_apart(self, loss: Loss, data: Floats, count: int) -> Integers:
         """For each problem, the best points (count, problems) that keep clear of one another."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mptgen.fitting.problem import Problem
 from mptgen.fitting.settle import settle
-from mptgen.labels import Floats
+from mptgen.labels import Flags, Floats
 
 AT_BOUNDARY = 1e-6
 
@@ -31,6 +31,8 @@ class Estimates:
 
     values: Floats
     status: NDArray[np.int8]
+    infinite: Flags
+    """Where the best value is infinite, so that `values` holds only where the solver stopped."""
 
     @property
     def determined(self) -> Floats:
@@ -41,8 +43,8 @@ class Estimates:
 @np.errstate(all="ignore")
 def estimate(
     problem: Problem, values: Floats, best: Floats, rival: Floats
-) -> tuple[Floats, Floats, NDArray[np.int8]]:
-    """The settled points, and the value and status of each quantity in each task."""
+) -> tuple[Floats, Floats, NDArray[np.int8], Flags]:
+    """The settled points, and the fields of `Estimates` for each quantity in each task."""
     x, open_, endless = settle(problem, values, best, rival)
     model, found = problem.model, problem.quantities.values(x)
     low, high = problem.ranges()
@@ -65,4 +67,4 @@ def estimate(
     status = np.where(boundary.reshape(found.shape), Status.BOUNDARY, Status.OK).astype(np.int8)
     status[open_ | ~np.isfinite(found)] = Status.UNDETERMINED
     status[~np.isin(np.arange(len(found)), problem.quantities.first[1])] = Status.FIXED
-    return x, np.where(harmless, rounded, found), status
+    return x, np.where(harmless, rounded, found), status, endless & (status == Status.BOUNDARY)

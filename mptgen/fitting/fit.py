@@ -93,7 +93,9 @@ class Fit:
         """Choose among equally good points, once."""
         if any("settled" not in group.state for group in self.groups):
             label = f"Checking what the data determine in {self.model.name}"
-            self.run(estimate, ("best", "rival"), ("settled", "estimates", "status"), label)
+            self.run(
+                estimate, ("best", "rival"), ("settled", "estimates", "status", "infinite"), label
+            )
 
     @cached_property
     def estimates(self) -> Estimates:
@@ -103,7 +105,7 @@ class Fit:
         status = self.gather(lambda group: group.state["status"], count, np.int8(Status.FAILED))
         failed = ~np.isfinite(self.loss)
         values[failed], status[failed] = np.nan, Status.FAILED
-        return Estimates(values, status)
+        return Estimates(values, status, self.gather(lambda g: g.state["infinite"], count, False))
 
     @cached_property
     def free_parameters(self) -> Floats:

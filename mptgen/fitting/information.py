@@ -6,24 +6,36 @@ from mptgen.fitting.problem import Problem
 from mptgen.fitting.ranks import at_wall, observed, ranks_at
 from mptgen.labels import Floats, Integers
 
+_NEARLY_SINGULAR = 1e-7
+_ROUNDING = 1e-12
+
 
 @np.errstate(all="ignore")
 def local_information(problem: Problem, values: Floats, x: Floats) -> tuple[Floats, Integers]:
     """Standard errors of the quantities, and the degrees of freedom left at the estimate `x`.
 
     Errors come from the observed information. Where an unknown at its boundary makes that
-    indefinite, it is held there. The degrees of freedom count neither such an unknown nor a
-    category whose fitted probability is 0.
+    indefinite, it is held there. A quantity derived from it has no error. The degrees
+    of freedom count neither such an unknown nor a category whose fitted probability is 0.
     """
     data = problem.pack(values)
     hessian = problem.objective.pattern.dense(problem.objective.expand(x, [data])[2])
     information = np.nan_to_num(hessian, posinf=0, neginf=0) / 2
-    least = 1e-7 * problem.loss.scale(data)[:, None]
-    indefinite = np.sum(np.linalg.eigvalsh(information) < least, axis=1) > 0
-    kept = ~at_wall(problem, x).T | (~indefinite[:, None] & ~problem.unknowns.unbounded.T)
+    walled, strength = at_wall(problem, x).T, np.diagonal(information, 0, 1, 2)
+    felt = np.abs(problem.outputs.jacobian(x)).max(axis=1, initial=0)
+    active = (strength > 0) & (felt > np.where(problem.unknowns.unbounded.T, 1e-12, 1e-7))
+    # With a diagonal of ones, a weak direction is not lost beside a strong one.
+    unit = np.where(active, strength**-0.5, 0)
+    information *= unit[:, None] * unit[:, :, None]
+    indefinite = np.sum(np.linalg.eigvalsh(information) < _NEARLY_SINGULAR, axis=1) > 0
+    kept = ~walled | (~indefinite[:, None] & ~problem.unknowns.unbounded.T)
     strengths, directions = np.linalg.eigh(information * kept[:, None] * kept[:, :, None])
-    along = problem.quantities.jacobian(x) @ directions
-    variances = np.einsum("nqd,nd->qn", along**2, np.where(strengths > least, 1 / strengths, 0))
+    slopes = problem.quantities.jacobian(x)
+    along = (slopes * unit[:, None]) @ directions
+    inverses = np.where(strengths > _ROUNDING, 1 / strengths, 0)
+    variances = np.einsum("nqd,nd->qn", along**2, inverses)
+    derived = slice(len(problem.model.parameters) * problem.unknowns.tasks, None)
+    variances[derived][problem.quantities.touching(walled.T)[derived]] = np.nan
 
     predicted = problem.outputs.values(x) * observed(problem, values)
     possible, trees = predicted > 1e-6, predicted.sum(axis=0).round()

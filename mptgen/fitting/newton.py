@@ -62,7 +62,9 @@ def minimise(
         np.ones(count, bool),
         x,
         *objective.expand(x, data, np.full(count, np.inf)),
-        radius=np.full(count, radius),
+        radius=np.maximum(
+            radius, np.abs(x * ~objective.unknowns.logarithmic).max(axis=0, initial=0) / 20
+        ),
         step=np.zeros_like(x),
         stride=np.ones(count),
         promise=np.full(count, np.inf),

@@ -1,6 +1,7 @@
 """A loss on a generated function, with its exact gradient and Hessian by a problem's unknowns."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ Data = Sequence[Floats]
 """One packed array per part of an objective."""
 
 _FAST_PROGRESS = 0.05
-_NUMBERS_IN_CACHE = 400_000
+_NUMBERS_IN_CACHE = 100_000
 _MOST_NUMBERS = 8_000_000
 
 
@@ -32,6 +33,7 @@ class Unknowns:
         self.coordinate[self.slots[self.slots >= 0]] = np.nonzero(self.slots >= 0)[0]
         self.low, self.high = model.low[self.coordinate, None], model.high[self.coordinate, None]
         self.unbounded = model.scales[self.coordinate, None] != "unit"
+        self.logarithmic = np.char.startswith(model.scales[self.coordinate, None], "log")
         pinned = [model.fixed.get(name, (0.5,))[0] for name in model.parameters]
         self._pinned = model.locate(np.array(pinned))[:, None, None]
         self._plain = self.tasks == 1 and self.count == len(self.slots)
@@ -95,11 +97,17 @@ class Part:
         with np.errstate(all="ignore"):
             return self.evaluate(x, 0)[0]
 
-    def idle(self, x: Floats) -> Flags:
+    def touching(self, chosen: Flags) -> Flags:
+        """Which rows depend on any of the chosen unknowns."""
+        touched = np.zeros((self.rows, chosen.shape[1]), bool)
+        np.logical_or.at(touched, self.first[1], chosen[self.first[2]])
+        return touched
+
+    def idle(self, x: Floats, least: float = 1e-4) -> Flags:
         """Which unknowns have no effect at `x`."""
         index, _, unknown = self.first
         with np.errstate(all="ignore"):
-            entries, problems = np.nonzero(np.abs(self.evaluate(x, 1)[1][index]) > 1e-4)
+            entries, problems = np.nonzero(np.abs(self.evaluate(x, 1)[1][index]) > least)
         idle = np.ones(x.shape, bool)
         idle[unknown[entries], problems] = False
         return idle
@@ -157,9 +165,11 @@ class Objective:
         self._assemblies = [_Assembly(part, self.pattern) for part, _ in parts]
         self.work = pairs.shape[1] + self.pattern.entries + 1
         """Roughly how many numbers one evaluation holds per problem."""
-        self.width = max(_NUMBERS_IN_CACHE // self.work, min(256, _MOST_NUMBERS // self.work), 4)
+        self._in_cache = max(_NUMBERS_IN_CACHE // self.work, 256)
         """How many runs to evaluate at once: few enough for the cache, but so many that Python's
         own overhead is small beside the arithmetic."""
+        self.width = max(min(4 * self._in_cache, _MOST_NUMBERS // self.work), 4)
+        """How many runs to solve together, so that few batches end in a slow tail."""
 
     def expand(
         self, x: Floats, data: Data, before: Floats | None = None
@@ -169,6 +179,23 @@ class Objective:
         Where the loss is falling fast from its value `before`, the Hessian is Gauss-Newton's,
         which is never indefinite. Elsewhere it is exact, so that the slow end converges too.
         """
+        if (pieces := round(x.shape[1] / self._in_cache)) < 2:
+            return self._expand(x, data, before)
+        cuts = np.linspace(0, x.shape[1], pieces + 1).astype(int)
+        found = [
+            self._expand(
+                x[:, a:b], [own[..., a:b] for own in data], None if before is None else before[a:b]
+            )
+            for a, b in pairwise(cuts)
+        ]
+        loss, gradient, hessian = (
+            np.concatenate(each, axis=-1) for each in zip(*found, strict=True)
+        )
+        return loss, gradient, hessian
+
+    def _expand(
+        self, x: Floats, data: Data, before: Floats | None
+    ) -> tuple[Floats, Floats, Floats]:
         evaluated = [part.evaluate(x, 2) for part, _ in self.parts]
         terms = [
             loss.terms(values, own)
@@ -198,7 +225,7 @@ class Objective:
     def least_rise(self, x: Floats, data: Data) -> Floats:
         """About the least that the loss rises from the minima `x`, half-way across the box."""
         _, gradient, hessian = self.expand(x, data)
-        hessian[: self.pattern.size] += 4 * np.abs(gradient)
+        hessian[: self.pattern.size] += 4 * np.abs(gradient) + 1e-30
         factors = self.pattern.factor(hessian)
         # Inverse iteration finds the flattest direction, in units of half the box.
         reach = np.where(self.unknowns.unbounded, 1.4, 0.5)

@@ -16,7 +16,7 @@ from mptgen.fitting.estimates import Status
 from mptgen.fitting.losses import Squared
 from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
-from mptgen.labels import Floats, Integers
+from mptgen.labels import Flags, Floats, Integers
 
 _STIFFNESS = 400.0
 _FIRST_REACH = 0.05
@@ -48,6 +48,7 @@ def profile_intervals(
     x: Floats,
     rival: Floats,
     status: NDArray[np.int8],
+    endless: Flags,
     errors: Floats,
     critical: float,
 ) -> tuple[Floats, Floats]:
@@ -59,6 +60,8 @@ def profile_intervals(
     flat |= (status == Status.BOUNDARY).any(axis=0)
     flat &= problem.unknowns.count <= _MOST_UNKNOWNS_RESTARTED
     reach = np.where((status == Status.OK) & (errors > 1e-6), errors * critical, _FIRST_REACH)
+    low, high = problem.ranges()
+    infinite = np.where(endless, np.sign(problem.quantities.values(x)), 0)
     wanted = (status <= Status.BOUNDARY) & (twin == np.arange(len(twin)))[:, None]
     found = np.full((2, *status.shape), np.nan)
     # A derived quantity can be 0/0, which must not spoil the runs of the others.
@@ -71,11 +74,14 @@ def profile_intervals(
         pieces = -(-len(runs) // problem.objective.width)
         for side, row, own in (piece.T for piece in np.array_split(runs, pieces)):
             ends = _Ends(row, 2 * side - 1, data[..., own], least[own])
-            value, at = profile.follow(ends, x[:, own], reach[rows][row, own])
+            origin, first = x[:, own], reach[rows][row, own]
+            some = np.flatnonzero(infinite[rows][row, own] == -ends.sign)
+            origin[:, some] = profile.come_in(ends[some], origin[:, some])
+            value, at = profile.follow(ends, origin, first)
             some = np.flatnonzero(flat[own])
             value[some] = profile.widen(ends[some], value[some], at[:, some], rival[:, own[some]])
-            found[:, rows][side, row, own] = value
-    low, high = problem.ranges()
+            outward = infinite[rows][row, own] == ends.sign
+            found[:, rows][side, row, own] = np.where(outward, ends.sign * np.inf, value)
     return found[0, twin].clip(low, high), found[1, twin].clip(low, high)
 
 
@@ -84,6 +90,21 @@ class _Profile:
         self._problem, self._critical = problem, critical
         self._objective = problem.pulling(quantities)
         self._part = self._objective.parts[1][0]
+        tasks = problem.unknowns.tasks
+        self._range = problem.ranges()[:, quantities[0] * tasks : (quantities[-1] + 1) * tasks, 0]
+
+    def come_in(self, ends: _Ends, x: Floats) -> Floats:
+        """From an infinite estimate's arbitrary value, in to where the profile begins to rise."""
+        runs = np.arange(x.shape[1])
+        for _ in range(100):
+            if not len(runs):
+                break
+            value = self._value(ends[runs], x[:, runs])
+            nearer, height = self._pull(ends[runs], x[:, runs], value / 2, _STIFFNESS / value**2)
+            level = np.flatnonzero((height < self._critical / 2) & (np.abs(value) > 1))
+            runs = runs[level]
+            x[:, runs] = nearer[:, level]
+        return x
 
     def follow(self, ends: _Ends, x: Floats, reach: Floats) -> tuple[Floats, Floats]:
         """From `x`, each value at which the profile reaches the critical height or stops."""
@@ -91,7 +112,12 @@ class _Profile:
         reach = np.minimum(reach, 0.3 * (1 + np.abs(start)))
         found, at, runs = start.copy(), x.copy(), np.arange(len(start))
         inside, outside, force = np.zeros(len(runs)), np.full(len(runs), np.inf), 0 * start
-        x = self._problem.unknowns.inward(x)
+        low, high = self._range[:, ends.row]
+        room = np.where(ends.sign > 0, high - start, start - low)
+        unknowns = self._problem.unknowns
+        # Far out in log-odds no spring is felt, and on a wall a root's slope is infinite.
+        x = np.where(unknowns.logarithmic & np.isfinite(high - low), unknowns.inward(x), x)
+        x = x.clip(unknowns.low + 1e-13, unknowns.high - 1e-13)
         for _ in range(_MOST_ROUNDS):
             stiffness = _STIFFNESS / np.minimum(reach, 5 * (outside - inside)) ** 2
             aim = reach + force / stiffness
@@ -102,6 +128,15 @@ class _Profile:
 
             below, arrived = height < self._critical, np.abs(height - self._critical) < 0.01
             stopped = below & (moved - inside < 0.3 * (reach - inside))
+            # A spring that moves nothing may have met a wall, or only a slope too steep for it.
+            feeble = (
+                stopped
+                & (moved < 0.3 * reach)
+                & (inside < 0.01 * reach)
+                & (room > 1e-9)
+                & (reach > 1e-11)
+            )
+            shorter = reach / 100
             endless = below & (moved > _ENDLESS)
             shift = np.select(
                 [arrived, endless], [correction.clip(-0.05 * moved, 0.05 * moved), np.inf]
@@ -111,11 +146,12 @@ class _Profile:
             reach = np.minimum(moved + correction, 3 * moved)
             halfway = np.where(np.isfinite(outside), (inside + outside) / 2, 2 * inside)
             reach = np.where((inside < reach) & (reach < outside), reach, halfway)
-            force = np.where(below, force, 0).clip(0, 2 * self._critical**2 / reach)
-            going = ~(arrived | stopped | endless) & (outside - inside > 1e-5 * reach)
+            force = np.nan_to_num(np.where(below, force, 0).clip(0, 2 * self._critical**2 / reach))
+            going = feeble | (~(arrived | stopped | endless) & (outside - inside > 1e-5 * reach))
+            reach, force = np.where(feeble, np.maximum(shorter, 2 * inside), reach), force * ~feeble
             if not len(keep := np.flatnonzero(going)):
                 break
-            ends, x, runs, start = ends[keep], x[:, keep], runs[keep], start[keep]
+            ends, x, runs, start, room = ends[keep], x[:, keep], runs[keep], start[keep], room[keep]
             reach, inside, outside, force = reach[keep], inside[keep], outside[keep], force[keep]
         return found, at
 

@@ -55,9 +55,8 @@ def identified(problem: Problem, values: Floats) -> Flags:
 
 def at_wall(problem: Problem, x: Floats) -> Flags:
     unknowns = problem.unknowns
-    logarithmic = np.char.startswith(problem.model.scales[unknowns.coordinate, None], "log")
     near = np.minimum(x - unknowns.low, unknowns.high - x) < _ON_THE_WALL
-    return near | (logarithmic & (np.abs(x) > _FAR_OUT))
+    return near | (unknowns.logarithmic & (np.abs(x) > _FAR_OUT))
 
 
 def _designs(problem: Problem, values: Floats) -> tuple[Flags, Integers]:
@@ -69,8 +68,14 @@ def _designs(problem: Problem, values: Floats) -> tuple[Flags, Integers]:
 
 def _generic_jacobians(problem: Problem, part: Part) -> Floats:
     """At a few points that are in no way special, with rows of length 1."""
-    unit = np.random.default_rng(0).uniform(0.3, 0.7, (problem.unknowns.count, _POINTS))
-    jacobians = part.jacobian(problem.model.spread(unit, problem.unknowns.coordinate))
+    unknowns = problem.unknowns
+    if (unknowns.unbounded & ~unknowns.logarithmic).any():
+        # Such a parameter has no scale but the one on which the predictions respond to it.
+        points = problem.cloud.middling(_POINTS)
+    else:
+        unit = np.random.default_rng(0).uniform(0.3, 0.7, (unknowns.count, _POINTS))
+        points = problem.model.spread(unit, unknowns.coordinate)
+    jacobians = part.jacobian(points)
     # What cancels to rounding error is 0, and must not be scaled up into a direction.
     jacobians[
         np.abs(jacobians) < 1e-14 * np.abs(jacobians).max(axis=2, keepdims=True, initial=0)

@@ -30,9 +30,14 @@ def settle(
 ) -> tuple[Floats, Flags, Flags]:
     """The final points; per quantity whether it is undetermined, and whether it is infinite."""
     data, count = problem.pack(values), best.shape[1]
-    points, losses = _polish(problem, np.hstack([best, rival]), np.tile(data, 2))
-    best, rival = points[:, :count], points[:, count:]
-    least, ties = losses[:count], np.abs(losses[count:] - losses[:count]) <= problem.loss.tolerance
+    # A search that found a perfect fit may have stopped the rival short of another.
+    found = problem.misfit(best, data)
+    close = (problem.misfit(rival, data) < found + 1e-3) | (found < 2 * problem.loss.tolerance)
+    both = np.concatenate([np.arange(count), np.flatnonzero(close)])
+    points, losses = _polish(problem, np.hstack([best, rival[:, close]]), data[..., both])
+    best, rival, least = points[:, :count], rival.copy(), losses[:count]
+    rival[:, close], ties = points[:, count:], close.copy()
+    ties[close] = np.abs(losses[count:] - least[close]) <= problem.loss.tolerance
     ties &= (np.abs(rival - best) > 1e-4).any(axis=0)
     flat = problem.objective.least_rise(best, [data]) < _FLAT * problem.loss.scale(data)
     open_, endless = np.zeros((2, problem.quantities.rows, count), bool)
@@ -103,6 +108,10 @@ def _explore(
     further = np.clip(2 * end - halfway, problem.unknowns.low, problem.unknowns.high)
     harmless = problem.misfit(further, data) < limit + 1e3 * problem.loss.tolerance
     endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
+    # So is one that lies too far out for any pull to bring it back.
+    scaleless = problem.unknowns.unbounded & ~problem.unknowns.logarithmic
+    stranded = problem.quantities.touching(problem.outputs.idle(end, 1e-30) & scaleless)
+    endless |= ~bounded & stranded & (spread < _LEAST_SPREAD)
     return end, ~(spread < _LEAST_SPREAD) & ~endless, endless
 
 

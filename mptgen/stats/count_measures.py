@@ -33,8 +33,9 @@ def count_measures(fit: Fit) -> Table:
     counts, ids = fit.data.values, fit.data.participant.levels
     g2, n = g_squared(fit), per_participant(fit, counts.sum(axis=1))
     k = np.where(np.isfinite(g2), fit.ranks, np.nan)
-    possible = (~never_predicted(fit.model)).astype(float)
-    free_cells = (totals(fit) > 0) @ (possible - possible / fit.model.tree_totals(possible))
+    possible = (~never_predicted(fit.model, fit.data)).astype(float)
+    shares = possible - possible / fit.model.tree_totals(possible.T).T
+    free_cells = np.sum((totals(fit) > 0) * shares, axis=1)
     saturated = np.where(counts > 0, counts * np.log(counts / totals(fit)), 0)
     return Table(
         {

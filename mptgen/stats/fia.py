@@ -58,13 +58,15 @@ def log_volume(
     if not unknowns.count:
         return 0.0, 0.0
     rng, weights = np.random.default_rng(seed), np.array(shares)[:, None]
-    half = problem.model.scales[unknowns.coordinate] == "half"
-    width = objective.width
+    half, real = (problem.model.scales[unknowns.coordinate] == s for s in ("half", "real"))
+    width = max(objective.width // 2, 4)
     logs = np.empty(draws)
     for start in range(0, draws, width):
         angle = rng.random((unknowns.count, min(width, draws - start)), np.float32)
         unit = np.sin(angle * np.float32(np.pi / 2)).astype(float) ** 2 * (1 - 2e-9) + 1e-9
         x = problem.model.spread(unit, unknowns.coordinate) if unknowns.unbounded.any() else unit
+        # An unbounded coordinate may matter anywhere, so its draws have Cauchy's heavy tails.
+        x[real] = (2 * unit[real] - 1) / np.sqrt(unit[real] * (1 - unit[real]))
         predicted, first = problem.outputs.evaluate(x, 1)
         information = objective.outer_products(first, weights / np.maximum(predicted, 1e-100))
         pivots = objective.pattern.factor(information)[: unknowns.count]
@@ -73,6 +75,7 @@ def log_volume(
         if unknowns.unbounded.any():
             spread = np.where(unknowns.unbounded, 1 / spread, spread)
             spread[half] *= x[half] ** 2
+            spread[real] = spread[real] ** 2 / 4
         logs[start : start + width] = np.log(pivots * spread).sum(axis=0) / 2
     logs[np.isnan(logs)] = -np.inf
     ratios = np.exp(logs - logs.max())

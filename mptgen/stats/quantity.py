@@ -38,7 +38,7 @@ class Quantity:
         status, values = fit.estimates.status[:, column], fit.estimates.values[:, column]
         self.estimated: Flags = status != Status.FIXED
         # How far the solver went towards an infinite limit says nothing about the participant.
-        values = np.where(infinite(fit, column), np.copysign(np.inf, values), values)
+        values = np.where(fit.estimates.infinite[:, column], np.copysign(np.inf, values), values)
         self.values = np.where(status <= Status.BOUNDARY, values, np.nan)
         self._unit = cells(fit.data, fit.model.per[name])
         low, high = fit.model.ranges[name]
@@ -74,16 +74,3 @@ class Quantity:
         sums = np.bincount(owner[known], values[rows][known], people)
         means = sums / np.bincount(owner[known], minlength=people)
         return Sample(means, np.bincount(owner, minlength=people) > 0, int(np.sum(~known)))
-
-
-def infinite(fit: Fit, column: int) -> Flags:
-    """The rows in which a quantity's best value is an infinite limit."""
-    model, values = fit.model, fit.estimates.values[:, column]
-    low, high = model.ranges[model.quantities[column]]
-    outward = np.where(values > 0, np.isinf(high), np.isinf(low))
-    at_an_end = (np.abs(values - low) < NOISE) | (np.abs(values - high) < NOISE)
-    found = (fit.estimates.status[:, column] == Status.BOUNDARY) & outward & ~at_an_end
-    if found.any() and model.constrained:
-        slack = model.slack(fit.estimates.values[:, : len(model.parameters)])
-        found &= ~(slack[:, [column in members for members in model.constrained]] < NOISE).any(1)
-    return found

@@ -62,10 +62,13 @@ def estimate_summary(fit: Fit) -> Table:
     it, and a mean of those cases would mislead.
     """
     shown, hidden, rows = reported(fit), unidentified(fit), []
+    endless = [
+        q for q, c in zip(fit.model.quantities, fit.estimates.infinite.T, strict=True) if c.any()
+    ]
     for column, name in enumerate(fit.model.quantities):
         status = fit.estimates.status[shown[:, column], column]
         values = fit.estimates.values[shown[:, column], column][
-            (status <= Status.BOUNDARY) & (name not in hidden)
+            (status <= Status.BOUNDARY) & (name not in (*hidden, *endless))
         ]
         tally = np.bincount(status, minlength=Status.FIXED).tolist()
         rows.append(
@@ -79,6 +82,8 @@ def estimate_summary(fit: Fit) -> Table:
     notes = []
     if any(row["undetermined"] for row in rows):
         notes.append("undetermined: other values fit equally well, so it is left out of the mean.")
+    if endless:
+        notes.append(f"No mean for {', '.join(endless[:20])}: some estimates are infinite.")
     if hidden:
         notes.append(
             f"No mean for {', '.join(hidden[:20])}: the model does not identify "

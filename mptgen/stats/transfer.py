@@ -12,7 +12,7 @@ from mptgen.labels import Flags, Floats, Integers, Labels
 from mptgen.progress import track
 from mptgen.stats.count_measures import totals
 from mptgen.stats.nearest import nearest_allowed, predict_or_keep
-from mptgen.stats.quantity import NOISE, infinite
+from mptgen.stats.quantity import NOISE
 from mptgen.stats.task_pairs import Shifts, TaskPairs, mean_of_others
 
 
@@ -130,5 +130,5 @@ def _known(fit: Fit, rows: Integers, total: int) -> _Known:
     undetermined = np.zeros(total, bool)
     undetermined[rows] = (fit.estimates.status[:, :count] == Status.UNDETERMINED).any(axis=1)
     for column in range(count):
-        undetermined[rows] |= infinite(fit, column)
+        undetermined[rows] |= fit.estimates.infinite[:, column]
     return _Known(theta, fitted, undetermined)

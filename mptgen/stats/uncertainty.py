@@ -69,7 +69,10 @@ class Uncertainty:
         fit, settings, count = self.fit, self.settings, self.errors.shape[1]
         job = partial(profile_intervals, critical=NormalDist().inv_cdf((1 + settings.level) / 2))
         fit.run(
-            job, ("settled", "rival", "status", "errors"), ("lower", "upper"), "Profile intervals"
+            job,
+            ("settled", "rival", "status", "infinite", "errors"),
+            ("lower", "upper"),
+            "Profile intervals",
         )
         values = fit.estimates.determined
         found = {
