@@ -77,7 +77,7 @@ def minimise(
         if problem is not None:
             np.minimum.at(leaders, runs.problem, np.where(runs.live, runs.loss, np.inf))
             leader = leaders[runs.problem]
-            done |= (runs.loss - leader > 30 * prospect) | (leader < tolerance)
+            done |= (runs.loss - leader > 15 * prospect) | (leader < tolerance)
         if len(finished := np.flatnonzero(done & runs.live)):
             final_x[:, runs.index[finished]] = runs.x[:, finished]
             final_loss[runs.index[finished]] = runs.loss[finished]

@@ -16,8 +16,8 @@ _LEAST_SPREAD = 0.002
 """A quantity is undetermined if equally good fits differ in it by this share of its range."""
 _POLISH = 1e-5
 """The final tolerance, as a share of the search's."""
-_PULLS = (1e-2, 1e-3, 1e-5, 1e-7)
-_GENTLE_PULLS = (1e-4, 1e-5, 1e-7)
+_PULLS = (1e-2, 1e-4, 1e-7)
+_GENTLE_PULLS = (1e-4, 1e-7)
 _FLAT = 1e-5
 _CORNER_PAIRS = 4
 _MOST_STEPS = 50

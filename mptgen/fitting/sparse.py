@@ -6,6 +6,8 @@ systems and Python's only over the shape.
 
 import heapq
 from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +40,18 @@ class Summation:
         return total[self._place]
 
 
+class _Stage(NamedTuple):
+    """Some columns of the factor, with the rows below them and the entries that they update."""
+
+    columns: Rows
+    rows: Rows
+    span: slice
+    shape: tuple[int, int, int]
+    targets: Rows
+    left: Rows
+    right: Rows
+
+
 class SymmetricPattern:
     """Where symmetric matrices, and their triangular factors, can be other than 0.
 
@@ -54,22 +68,27 @@ class SymmetricPattern:
                 neighbours[j].add(i)
         order = _eliminate(neighbours)
         rank = {variable: position for position, variable in enumerate(order)}
+        below = [sorted(own, key=rank.__getitem__) for own in neighbours]
         self.entry = np.full((size, size), -1)
         """The entry at each row and column."""
         self.entry[np.arange(size), np.arange(size)] = np.arange(size)
         self.entries = size
-        columns = []
-        for j in order:
-            if below := sorted(neighbours[j], key=rank.__getitem__):
-                own = slice(self.entries, self.entries + len(below))
-                self.entry[j, below] = self.entry[below, j] = np.arange(own.start, own.stop)
-                self.entries = own.stop
-                columns.append((j, own, below))
-        self._columns = []
-        for j, own, below in columns:
-            a, b = np.triu_indices(len(below))
-            targets = self.entry[np.array(below)[a], np.array(below)[b]]
-            self._columns.append((j, own, _rows(below), (_rows(targets), _rows(a), _rows(b))))
+        # Variables that follow one another and have the same later neighbours go as one stage.
+        groups = [(rows, list(own)) for rows, own in groupby(order, below.__getitem__) if rows]
+        spans = []
+        for rows, columns in groups:
+            places = self.entries + np.arange(len(rows) * len(columns)).reshape(len(rows), -1)
+            self.entry[np.ix_(rows, columns)], self.entry[np.ix_(columns, rows)] = places, places.T
+            spans.append(slice(self.entries, self.entries + places.size))
+            self.entries += places.size
+        self._stages = []
+        for (rows, columns), span in zip(groups, spans, strict=True):
+            a, b = np.triu_indices(len(rows))
+            targets = self.entry[np.array(rows)[a], np.array(rows)[b]]
+            shape = len(rows), len(columns), -1
+            self._stages.append(
+                _Stage(_rows(columns), _rows(rows), span, shape, *map(_rows, (targets, a, b)))
+            )
 
     def factor(self, matrix: Floats, least: Floats | None = None) -> Floats:
         """Overwrite `matrix` with its L D Lᵀ factors, D on the diagonal.
@@ -77,24 +96,23 @@ class SymmetricPattern:
         With `least`, each pivot is made positive and at least that large, which turns an
         indefinite matrix into a nearby definite one.
         """
-        for j, own, _, (targets, a, b) in self._columns:
-            if least is not None:
-                np.maximum(np.abs(matrix[j]), least, out=matrix[j])
-            column = matrix[own]
-            scaled = column / matrix[j]
-            matrix[targets] -= scaled[a] * column[b]
-            column[:] = scaled
+        for stage in self._stages:
+            pivots, block = matrix[stage.columns], matrix[stage.span].reshape(stage.shape)
+            scaled = block / (pivots if least is None else np.maximum(np.abs(pivots), least))
+            matrix[stage.targets] -= _summed(scaled[stage.left] * block[stage.right])
+            matrix[stage.span] = scaled.reshape(-1, matrix.shape[1])
         if least is not None:
             np.maximum(np.abs(matrix[: self.size]), least, out=matrix[: self.size])
         return matrix
 
     def solve(self, factors: Floats, right: Floats) -> Floats:
         """Overwrite `right` (size, systems) with the solution."""
-        for j, own, below, _ in self._columns:
-            right[below] -= factors[own] * right[j]
+        blocks = [(stage, factors[stage.span].reshape(stage.shape)) for stage in self._stages]
+        for stage, block in blocks:
+            right[stage.rows] -= _summed(block * right[stage.columns])
         right /= factors[: self.size]
-        for j, own, below, _ in reversed(self._columns):
-            right[j] -= np.add.reduce(factors[own] * right[below])
+        for stage, block in reversed(blocks):
+            right[stage.columns] -= np.add.reduce(block * right[stage.rows][:, None])
         return right
 
     def dense(self, matrix: Floats) -> Floats:
@@ -116,6 +134,11 @@ def _eliminate(neighbours: list[set[int]]) -> list[int]:
                 neighbours[other] -= {other, variable}
                 heapq.heappush(queue, (len(neighbours[other]), other))
     return list(order)
+
+
+def _summed(terms: Floats) -> Floats:
+    """Over a stage's columns."""
+    return terms[:, 0] if terms.shape[1] == 1 else np.add.reduce(terms, axis=1)
 
 
 def _rows(indices: list[int] | Integers) -> Rows:

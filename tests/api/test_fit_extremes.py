@@ -1,0 +1,109 @@
+"""Steep boundaries, infinite estimates and parameters of any size, against closed forms."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import integrate, optimize, special, stats
+
+import mptgen
+
+CRITICAL = stats.chi2.ppf(0.95, 1)
+STIMULI = np.array([400, 500, 600, 700])
+
+
+def coin(write, edge, ends, heads, tails, more=""):
+    spec = (
+        f"parameters: {{x: {{range: {ends}}}}}\ntrees:\n  t:\n    {edge}: heads\n    else: tails\n"
+    )
+    return mptgen.fit(
+        write("m.yaml", spec + more), pd.DataFrame({"heads": [heads], "tails": [tails]})
+    )
+
+
+def most_after_none(trials):
+    """The upper end of a probability's interval after no success in so many trials."""
+    return 1 - np.exp(-CRITICAL / 2 / trials)
+
+
+@pytest.mark.parametrize(
+    ("edge", "ends", "trials", "lower", "upper"),
+    [
+        ("x", "[0, 1]", 8000, 0, most_after_none(8000)),
+        ("x", "[0, 1]", 10**8, 0, most_after_none(10**8)),
+        ("1000*x", "[0, 0.001]", 10, 0, most_after_none(10) / 1000),
+        ("exp(-x)", "[0, inf]", 10, -np.log(most_after_none(10)), np.inf),
+        ("1/(1 + x)", "[0, inf]", 10, 1 / most_after_none(10) - 1, np.inf),
+        ("1/(1 + exp(-x))", "[-inf, inf]", 10, -np.inf, special.logit(most_after_none(10))),
+    ],
+)
+def test_the_interval_after_no_success(write, edge, ends, trials, lower, upper):
+    fit = coin(write, edge, ends, 0, trials)
+    (estimate,) = fit.estimates.to_dict("records")
+    assert (estimate["lower"], estimate["upper"]) == pytest.approx((lower, upper), rel=1e-3)
+    assert estimate["status"] == "boundary" and np.isnan(estimate["se"])
+    assert fit.parameters["mean"].isna().all() == np.isinf(upper - lower)
+
+
+def test_what_is_derived_from_a_boundary_has_an_interval_and_no_error(write):
+    fit = coin(write, "x", "[0, 1]", 0, 10, "derived: {root: sqrt(x), big: 1000*x}")
+    most = most_after_none(10)
+    np.testing.assert_allclose(fit.estimates["upper"], [most, np.sqrt(most), 1000 * most], 1e-3)
+    assert fit.estimates["se"].isna().all()
+
+
+def test_a_large_odds_has_its_error(write):
+    (estimate,) = coin(write, "x/(1 + x)", "[0, inf]", 1000, 1).estimates.to_dict("records")
+    assert (estimate["value"], estimate["se"]) == pytest.approx([1000, 1000 * np.sqrt(1.001)], 1e-3)
+
+
+def test_a_small_tree_beside_a_huge_one_keeps_its_error():
+    data = pd.DataFrame({"hit": [8e5], "miss": [2e5], "false_alarm": [3], "correct_rejection": [7]})
+    estimates = mptgen.fit("two_high_threshold", data, restrict="Dn = Do").estimates
+    assert estimates["se"][0] == pytest.approx(np.sqrt(0.3 * 0.7 / 10), rel=0.01)
+
+
+def test_a_threshold_in_milliseconds(write):
+    head = "parameters: {m: {range: [-inf, inf]}, s: {range: [0, inf]}}\n"
+    curves = {f"at{t}": f"1/(1 + exp((m - {t})/s))" for t in STIMULI}
+    trees = "".join(f"  {n}:\n    {c}: yes_{n}\n    else: no_{n}\n" for n, c in curves.items())
+    yes = np.array([2, 7, 13, 18])
+    columns = {
+        f"{w}_{n}": [k]
+        for n, y in zip(curves, yes, strict=True)
+        for w, k in [("yes", y), ("no", 20 - y)]
+    }
+    pooled = mptgen.fit(write("c.yaml", f"{head}trees:\n{trees}"), pd.DataFrame(columns)).pooled
+    assert (pooled["k"], pooled["df"]) == (2, 2)
+    assert pooled["estimates"]["value"][0] == pytest.approx(550, abs=0.01)
+
+    equations = "".join(f"  {name}: {curve}\n" for name, curve in curves.items())
+    answers = np.array([0, 0.05, 0.5, 0.95])
+    fit = mptgen.fit(
+        write("r.yaml", f"{head}predict:\n{equations}"),
+        pd.DataFrame([answers], columns=list(curves)),
+    )
+    best = optimize.least_squares(
+        lambda x: special.expit((STIMULI - x[0]) / x[1]) - answers, [600, 30]
+    )
+    np.testing.assert_allclose(fit.parameters["mean"], best.x, rtol=1e-4)
+
+
+def test_fia_finds_an_unbounded_parameter_far_from_zero(write):
+    pooled = coin(write, "1/(1 + exp(x - 50))", "[-inf, inf]", 7, 13).pooled
+    volume, _ = integrate.quad(lambda x: np.sqrt(special.expit(x) * special.expit(-x)), -60, 60)
+    expected = np.log(20 / 2 / np.pi) / 2 + np.log(volume)
+    assert pooled["fia"] == pytest.approx(expected, abs=3 * pooled["fia_error"])
+    assert pooled["fia_error"] < 0.1
+
+
+def test_a_category_that_fixed_rules_out_is_reported(write):
+    spec = """
+        parameters: {g: {fixed: {value: 0, when: {task: a}}}}
+        trees: {t: {g: heads, else: tails}}
+    """
+    data = pd.DataFrame(
+        {"id": list("1122"), "task": list("abab"), "heads": [1, 4, 0, 4], "tails": 6}
+    )
+    fit = mptgen.fit(write("m.yaml", spec), data)
+    assert fit.failures["id"].tolist() == ["1"]
+    assert fit.participants["df"].tolist()[1] == 0
