@@ -40,7 +40,7 @@ def has_mptinr():
 
 
 def scipy_loop(rows):
-    """L-BFGS-B with an exact gradient, from five random starts."""
+    """L-BFGS-B with an exact gradient, from five starts. It stops 1e-6 short of a boundary."""
     starts, bounds = np.random.default_rng(0).uniform(0.1, 0.9, (5, 7)), [(1e-6, 1 - 1e-6)] * 7
     return np.array(
         [

@@ -51,7 +51,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 8, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((8, 3, *theta.shape[1:]))
+    out = np.empty((8, 3, *theta.shape[1:]))
     C = theta[0]
     N = theta[1]
     p2_I = theta[2]

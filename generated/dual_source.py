@@ -39,7 +39,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 7) -> (..., 4, 7)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 7, *theta.shape[1:]))
+    out = np.empty((4, 7, *theta.shape[1:]))
     a = theta[0]
     b = theta[1]
     epsilon = theta[2]
@@ -61,19 +61,33 @@ def jacobian(theta):
     not_w_MT = 1.0 - w_MT
     t7 = 1.0 / not_b
     t8 = not_w_MT * t7
+    out[0, 0] = 0.0
+    out[0, 1] = 0.0
     out[0, 2] = -(1.0 - w_MP)
     out[0, 3] = epsilon
+    out[0, 4] = 0.0
+    out[0, 5] = 0.0
+    out[0, 6] = 0.0
     out[1, 0] = not_epsilon * t3
     out[1, 1] = -(not_w_AC * t1 / b * t2)
     out[1, 2] = -(a * t3)
+    out[1, 3] = 0.0
     out[1, 4] = 1.0 - t1 * t2
+    out[1, 5] = 0.0
+    out[1, 6] = 0.0
     out[2, 0] = not_w_DA * t4 / not_a * t5 - epsilon * t6
     out[2, 1] = -t6
     out[2, 2] = -(a * t6)
+    out[2, 3] = 0.0
+    out[2, 4] = 0.0
     out[2, 5] = 1.0 - t4 * t5
+    out[2, 6] = 0.0
     out[3, 0] = -(epsilon * t8)
     out[3, 1] = -(t8 - t4 * not_w_MT / not_b * t7)
     out[3, 2] = -(a * t8)
+    out[3, 3] = 0.0
+    out[3, 4] = 0.0
+    out[3, 5] = 0.0
     out[3, 6] = 1.0 - t4 * t7
     return np.moveaxis(out, (0, 1), (-2, -1))
 

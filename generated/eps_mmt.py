@@ -56,7 +56,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 4) -> (..., 11, 4)."""
     theta = _by_parameter(theta)
-    out = np.zeros((11, 4, *theta.shape[1:]))
+    out = np.empty((11, 4, *theta.shape[1:]))
     p1 = theta[0]
     p2 = theta[1]
     p3 = theta[2]
@@ -74,28 +74,50 @@ def jacobian(theta):
     t11 = 1.0 / t10
     t12 = p1 / t10 * t11
     t13 = t8 * (p2 / t7)
+    out[0, 0] = 0.0
+    out[0, 1] = 0.0
     out[0, 2] = -t3
     out[0, 3] = t2 - t3
+    out[1, 0] = 0.0
     out[1, 1] = -t6
+    out[1, 2] = 0.0
     out[1, 3] = t5 - t6
     out[2, 0] = t8 - t9
     out[2, 1] = -t9
+    out[2, 2] = 0.0
+    out[2, 3] = 0.0
     out[3, 0] = t11 - t12
+    out[3, 1] = 0.0
     out[3, 2] = -t12
+    out[3, 3] = 0.0
+    out[4, 0] = 0.0
+    out[4, 1] = 0.0
+    out[4, 2] = 0.0
     out[4, 3] = 1.0
     out[5, 0] = -t13
     out[5, 1] = t8 - t13
+    out[5, 2] = 0.0
+    out[5, 3] = 0.0
     out[6, 0] = 1.0
     out[6, 1] = 1.0
+    out[6, 2] = 0.0
     out[6, 3] = 1.0
+    out[7, 0] = 0.0
+    out[7, 1] = 0.0
     out[7, 2] = 1.0
     out[7, 3] = 1.0
+    out[8, 0] = 0.0
     out[8, 1] = 1.0
+    out[8, 2] = 0.0
     out[8, 3] = 1.0
     out[9, 0] = 1.0
     out[9, 1] = 1.0
+    out[9, 2] = 0.0
+    out[9, 3] = 0.0
     out[10, 0] = 1.0
+    out[10, 1] = 0.0
     out[10, 2] = 1.0
+    out[10, 3] = 0.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 

@@ -32,7 +32,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 4, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 3, *theta.shape[1:]))
+    out = np.empty((4, 3, *theta.shape[1:]))
     b0 = theta[0]
     b1 = theta[1]
     b0_star = theta[2]
@@ -42,9 +42,15 @@ def jacobian(theta):
     t4 = _expit(t3) * _expit(-t3)
     out[0, 0] = t2
     out[0, 1] = t2
+    out[0, 2] = 0.0
+    out[1, 0] = 0.0
     out[1, 1] = t4
     out[1, 2] = t4
     out[2, 0] = -(_expit(-b0) * _expit(b0))
+    out[2, 1] = 0.0
+    out[2, 2] = 0.0
+    out[3, 0] = 0.0
+    out[3, 1] = 0.0
     out[3, 2] = -(_expit(-b0_star) * _expit(b0_star))
     return np.moveaxis(out, (0, 1), (-2, -1))
 

@@ -36,7 +36,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 4) -> (..., 4, 4)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 4, *theta.shape[1:]))
+    out = np.empty((4, 4, *theta.shape[1:]))
     r = theta[0]
     f = theta[1]
     a = theta[2]
@@ -46,14 +46,20 @@ def jacobian(theta):
     not_a = 1.0 - a
     t2 = -(r * f)
     out[0, 0] = not_e
+    out[0, 1] = 0.0
+    out[0, 2] = 0.0
     out[0, 3] = t1
     out[1, 0] = not_a
+    out[1, 1] = 0.0
     out[1, 2] = t1
+    out[1, 3] = 0.0
     out[2, 0] = f * not_a
     out[2, 1] = r * not_a
     out[2, 2] = t2
+    out[2, 3] = 0.0
     out[3, 0] = f * not_e
     out[3, 1] = r * not_e
+    out[3, 2] = 0.0
     out[3, 3] = t2
     return np.moveaxis(out, (0, 1), (-2, -1))
 

@@ -34,19 +34,23 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 4, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 3, *theta.shape[1:]))
+    out = np.empty((4, 3, *theta.shape[1:]))
     r = theta[0]
     f = theta[1]
     a = theta[2]
     not_a = 1.0 - a
     out[0, 0] = 1.0
+    out[0, 1] = 0.0
+    out[0, 2] = 0.0
     out[1, 0] = not_a
+    out[1, 1] = 0.0
     out[1, 2] = -r
     out[2, 0] = f * not_a
     out[2, 1] = r * not_a
     out[2, 2] = -(r * f)
     out[3, 0] = f
     out[3, 1] = r
+    out[3, 2] = 0.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 

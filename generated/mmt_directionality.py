@@ -37,7 +37,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 5) -> (..., 4, 5)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 5, *theta.shape[1:]))
+    out = np.empty((4, 5, *theta.shape[1:]))
     r = theta[0]
     f = theta[1]
     a = theta[2]
@@ -49,15 +49,23 @@ def jacobian(theta):
     t2 = r * f
     t3 = d * not_e
     out[0, 0] = not_e
+    out[0, 1] = 0.0
+    out[0, 2] = 0.0
     out[0, 3] = -r
+    out[0, 4] = 0.0
     out[1, 0] = d * not_a
+    out[1, 1] = 0.0
     out[1, 2] = -(r * d)
+    out[1, 3] = 0.0
     out[1, 4] = t1
     out[2, 0] = f * not_a
     out[2, 1] = t1
     out[2, 2] = -t2
+    out[2, 3] = 0.0
+    out[2, 4] = 0.0
     out[3, 0] = f * t3
     out[3, 1] = r * t3
+    out[3, 2] = 0.0
     out[3, 3] = -(d * t2)
     out[3, 4] = not_e * t2
     return np.moveaxis(out, (0, 1), (-2, -1))

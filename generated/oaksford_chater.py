@@ -57,7 +57,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 11, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((11, 3, *theta.shape[1:]))
+    out = np.empty((11, 3, *theta.shape[1:]))
     a = theta[0]
     b = theta[1]
     epsilon = theta[2]
@@ -71,6 +71,8 @@ def jacobian(theta):
     t5 = 1.0 / not_a
     t6 = a * t5
     t7 = 1.0 / not_b
+    out[0, 0] = 0.0
+    out[0, 1] = 0.0
     out[0, 2] = -1.0
     out[1, 0] = not_epsilon * t2
     out[1, 1] = -(t1 / b * t2)
@@ -82,16 +84,26 @@ def jacobian(theta):
     out[3, 1] = -(t7 - t4 / not_b * t7)
     out[3, 2] = -(a * t7)
     out[4, 0] = not_epsilon
+    out[4, 1] = 0.0
     out[4, 2] = t3
     out[5, 0] = t5 * ((b - t1) / not_a) - not_epsilon * t5
     out[5, 1] = t5
     out[5, 2] = t6
     out[6, 0] = -epsilon
+    out[6, 1] = 0.0
     out[6, 2] = t3
     out[7, 0] = 1.0
+    out[7, 1] = 0.0
+    out[7, 2] = 0.0
+    out[8, 0] = 0.0
     out[8, 1] = 1.0
+    out[8, 2] = 0.0
     out[9, 0] = -1.0
+    out[9, 1] = 0.0
+    out[9, 2] = 0.0
+    out[10, 0] = 0.0
     out[10, 1] = -1.0
+    out[10, 2] = 0.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 

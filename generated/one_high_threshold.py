@@ -33,7 +33,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 2) -> (..., 4, 2)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 2, *theta.shape[1:]))
+    out = np.empty((4, 2, *theta.shape[1:]))
     Do = theta[0]
     g = theta[1]
     not_Do = 1.0 - Do
@@ -42,7 +42,9 @@ def jacobian(theta):
     out[0, 1] = not_Do
     out[1, 0] = -not_g
     out[1, 1] = -not_Do
+    out[2, 0] = 0.0
     out[2, 1] = 1.0
+    out[3, 0] = 0.0
     out[3, 1] = -1.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 

@@ -36,7 +36,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 6, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((6, 3, *theta.shape[1:]))
+    out = np.empty((6, 3, *theta.shape[1:]))
     c = theta[0]
     r = theta[1]
     u = theta[2]
@@ -47,14 +47,21 @@ def jacobian(theta):
     t3 = not_c * not_u
     out[0, 0] = r
     out[0, 1] = c
+    out[0, 2] = 0.0
     out[1, 0] = -(u * u)
+    out[1, 1] = 0.0
     out[1, 2] = t1 + t1
     out[2, 0] = -(not_u * t2)
+    out[2, 1] = 0.0
     out[2, 2] = 2.0 * t3 - not_c * t2
     out[3, 0] = 1.0 - r - not_u * not_u
     out[3, 1] = -c
     out[3, 2] = -(t3 + t3)
+    out[4, 0] = 0.0
+    out[4, 1] = 0.0
     out[4, 2] = 1.0
+    out[5, 0] = 0.0
+    out[5, 1] = 0.0
     out[5, 2] = -1.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 

@@ -34,7 +34,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 2) -> (..., 4, 2)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 2, *theta.shape[1:]))
+    out = np.empty((4, 2, *theta.shape[1:]))
     R = theta[0]
     A = theta[1]
     not_R = 1.0 - R

@@ -45,7 +45,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 4) -> (..., 9, 4)."""
     theta = _by_parameter(theta)
-    out = np.zeros((9, 4, *theta.shape[1:]))
+    out = np.empty((9, 4, *theta.shape[1:]))
     b = theta[0]
     g = theta[1]
     D = theta[2]
@@ -72,7 +72,9 @@ def jacobian(theta):
     out[1, 2] = not_d * not_g - t8
     out[1, 3] = -(D * not_g)
     out[2, 0] = t9
+    out[2, 1] = 0.0
     out[2, 2] = t10
+    out[2, 3] = 0.0
     out[3, 0] = t3
     out[3, 1] = t6
     out[3, 2] = t1 - t2
@@ -82,15 +84,21 @@ def jacobian(theta):
     out[4, 2] = not_g + g * d - t8
     out[4, 3] = t5
     out[5, 0] = t9
+    out[5, 1] = 0.0
     out[5, 2] = t10
+    out[5, 3] = 0.0
     out[6, 0] = t3
     out[6, 1] = t4
     out[6, 2] = -t2
+    out[6, 3] = 0.0
     out[7, 0] = t7
     out[7, 1] = -t4
     out[7, 2] = -t8
+    out[7, 3] = 0.0
     out[8, 0] = t9
+    out[8, 1] = 0.0
     out[8, 2] = b
+    out[8, 3] = 0.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 

@@ -35,7 +35,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 5) -> (..., 4, 5)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 5, *theta.shape[1:]))
+    out = np.empty((4, 5, *theta.shape[1:]))
     b = theta[0]
     m = theta[1]
     c = theta[2]
@@ -50,12 +50,20 @@ def jacobian(theta):
     t6 = b * t3
     t7 = i * t6
     out[0, 0] = 1.0
+    out[0, 1] = 0.0
+    out[0, 2] = 0.0
+    out[0, 3] = 0.0
+    out[0, 4] = 0.0
     out[1, 0] = t2
     out[1, 1] = b * c
     out[1, 2] = t1
+    out[1, 3] = 0.0
+    out[1, 4] = 0.0
     out[2, 0] = m * i
     out[2, 1] = b * i
+    out[2, 2] = 0.0
     out[2, 3] = t1
+    out[2, 4] = 0.0
     out[3, 0] = s * not_m + t3 * t4
     out[3, 1] = c * t7 - b * s
     out[3, 2] = m * t7 - i * t5

@@ -35,7 +35,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 5) -> (..., 4, 5)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 5, *theta.shape[1:]))
+    out = np.empty((4, 5, *theta.shape[1:]))
     b = theta[0]
     c = theta[1]
     i = theta[2]
@@ -51,16 +51,25 @@ def jacobian(theta):
     t6 = b * t4
     t7 = not_s * t6 - b * t5
     out[0, 0] = 1.0
+    out[0, 1] = 0.0
+    out[0, 2] = 0.0
+    out[0, 3] = 0.0
+    out[0, 4] = 0.0
     out[1, 0] = c
     out[1, 1] = b
+    out[1, 2] = 0.0
+    out[1, 3] = 0.0
+    out[1, 4] = 0.0
     out[2, 0] = i + not_i * t1
     out[2, 1] = s_star * t2
     out[2, 2] = b - b * t1
+    out[2, 3] = 0.0
     out[2, 4] = c * t2
     out[3, 0] = s + t4 * t5
     out[3, 1] = i * t7
     out[3, 2] = c * t7
     out[3, 3] = b - t3 * t6
+    out[3, 4] = 0.0
     return np.moveaxis(out, (0, 1), (-2, -1))
 
 

@@ -35,7 +35,7 @@ def predict(theta):
 def jacobian(theta):
     """Each output's derivative by each parameter: (..., 3) -> (..., 4, 3)."""
     theta = _by_parameter(theta)
-    out = np.zeros((4, 3, *theta.shape[1:]))
+    out = np.empty((4, 3, *theta.shape[1:]))
     Do = theta[0]
     Dn = theta[1]
     g = theta[2]
@@ -43,11 +43,15 @@ def jacobian(theta):
     not_g = 1.0 - g
     not_Dn = 1.0 - Dn
     out[0, 0] = not_g
+    out[0, 1] = 0.0
     out[0, 2] = not_Do
     out[1, 0] = -not_g
+    out[1, 1] = 0.0
     out[1, 2] = -not_Do
+    out[2, 0] = 0.0
     out[2, 1] = -g
     out[2, 2] = not_Dn
+    out[3, 0] = 0.0
     out[3, 1] = g
     out[3, 2] = -not_Dn
     return np.moveaxis(out, (0, 1), (-2, -1))

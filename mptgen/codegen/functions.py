@@ -41,13 +41,18 @@ class Functions:
         return self._of_parameters(list(self._model.outputs.values()))
 
     def jacobian(self) -> list[str]:
+        """A mostly full one has its zeros written out, which spares filling it twice."""
         graph, lower = self._parameter_graph()
+        gradients = [graph.gradient(lower(output)) for output in self._model.outputs.values()]
+        rows, columns = len(gradients), len(self._model.parameters)
+        full = 2 * sum(map(len, gradients)) >= rows * columns
         assignments = [
-            Assignment(f"out[{row}, {column}]", derivative)
-            for row, output in enumerate(self._model.outputs.values())
-            for column, derivative in graph.gradient(lower(output)).items()
+            Assignment(f"out[{row}, {column}]", gradient.get(column, graph.zero))
+            for row, gradient in enumerate(gradients)
+            for column in (range(columns) if full else gradient)
         ]
-        return self._parameter_lines(graph, assignments)
+        start = f"out = np.{'empty' if full else 'zeros'}(({rows}, {columns}, *theta.shape[1:]))"
+        return [start, *self._parameter_lines(graph, assignments)]
 
     def slack(self) -> list[str]:
         return self._of_parameters(self._model.constraints)
