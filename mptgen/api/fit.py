@@ -54,9 +54,15 @@ def fit(
         compiled, dataset = _from_study(model, data, study, changes, Roles.of(**roles))
     if dataset.kind == "counts":
         return count_result(fit_dataset(compiled, dataset, workers), settings, fia)
-    if bootstrap or fia:
+    given = {
+        "bootstrap": bootstrap,
+        "fia": fia,
+        "level": level != Settings.level,
+        "resample": resample != "parametric",
+    }
+    for option in filter(given.get, given):
         cause = "ratings have no trials to resample and no likelihood."
-        raise refusal("--bootstrap" if bootstrap else "--fia", cause, "Use it with counts.")
+        raise refusal(f"--{option}", cause, "Use it with counts.")
     return rating_result(fit_dataset(compiled, dataset, workers))
 
 

@@ -83,7 +83,7 @@ class Categories:
 
 
 def pair_by_position(sheet: Sheet, model: Signature, columns: Sequence[Column]) -> list[Column]:
-    """The columns of numbers, if there is exactly one per category."""
+    """The columns of numbers, if there is exactly one per category. Numbered ones go by number."""
     numeric = [column for column in columns if holds_numbers(column) and not looks_like_id(column)]
     headings = [column.heading for column in numeric]
     if len(numeric) != len(model.outputs):
@@ -102,4 +102,6 @@ def pair_by_position(sheet: Sheet, model: Signature, columns: Sequence[Column]) 
             "the first row holds numbers, so it may be counts and not headings.",
             "Put a row of headings, such as c1, c2, ..., above the counts.",
         )
+    if sorted(numbers) == list(range(1, len(numbers) + 1)):
+        return [numeric[at] for at in np.argsort(numbers)]
     return numeric

@@ -12,11 +12,11 @@ from mptgen.datasets.answers import (
     unread_note,
 )
 from mptgen.datasets.categories import Categories, pair_by_position
+from mptgen.datasets.conditions import summed_note
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Inexpressible, Names, fold
 from mptgen.datasets.numbers import (
     MISSING,
-    holds_numbers,
     read_counts,
     read_numbers,
     refuse_cells,
@@ -25,24 +25,23 @@ from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Column, Sheet, per_row
 from mptgen.datasets.tally import Answers, tally
 from mptgen.datasets.tasks import Tasks, unclaimed
-from mptgen.errors import MOST_SHOWN, InputError, Place, Problem, refusal, suggest
+from mptgen.datasets.unnamed_counts import refuse_unnamed_counts
+from mptgen.errors import MOST_SHOWN, InputError, Problem, refusal, suggest
 from mptgen.runtime.signature import Signature
-
-_COUNT_LIKE = frozenset(["n", "counts", "freq", "frequency", "frequencies"])
 
 
 def read_count_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
-    if roles.scale is not None:
-        raise refusal("--scale", f"the model {model.name} predicts counts.", "Leave the scale out.")
-    for role in ("category", "count", "tree"):
-        if roles.differs(role):
-            sheet.require(getattr(roles, role), f"It is named with --{role}.")
+    roles.refuse_unused(sheet.source, f"counts for {model.name}", "scale", "inference")
+    for role in filter(roles.differs, ("category", "response", "count", "tree")):
+        sheet.require(getattr(roles, role), f"It is named with --{role}.")
     free = unclaimed(sheet, model, roles)
     trees = sheet.find(roles.tree)
     if trees not in free or len(model.trees) < 2:
         trees = None
     by_name = match_headings(sheet, free, Names(model.outputs, model.trees))
     labels = sheet.find(roles.category) or sheet.find(roles.response)
+    if sheet.find(roles.category) and roles.response != roles.category:
+        roles.refuse_unused(sheet.source, f"counts by its column {roles.category!r}", "response")
     if len(by_name) == len(model.outputs) and not (trees and _names_trees(trees, model)):
         return _wide(sheet, model, roles, list(by_name.values()), None)
     if labels and (model.named or len(free) <= len(model.outputs)):
@@ -62,6 +61,8 @@ def _wide(
     sheet: Sheet, model: Signature, roles: Roles, columns: list[Column], trees: Column | None
 ) -> Dataset:
     """`columns` follow the model's outputs, unless each row belongs to one of the `trees`."""
+    unused = "category", "response", "count", "trial"
+    roles.refuse_unused(sheet.source, "a column of counts per category", *unused)
     tasks = Tasks.of(sheet, model, roles, [*columns, trees], wide=trees is None)
     values = np.column_stack([read_counts(sheet, column) for column in columns])
     slots = np.arange(len(columns))
@@ -75,7 +76,8 @@ def _wide(
     if not model.named:
         pairs = zip(columns, model.outputs, strict=True)
         pairing = ", ".join(f"{column.heading} = {output}" for column, output in pairs)
-        notes.append(f"The model has no category names, so columns pair by position: {pairing}.")
+        lead = f"The model {model.name} has no category names"
+        notes.append(f"{lead}, so columns pair by position: {pairing}.")
     return _counted(tasks, model, roles, Answers(values, slots, len(model.outputs)), notes)
 
 
@@ -91,10 +93,14 @@ def _long(
     values = read_counts(sheet, amounts) if amounts else np.ones(len(sheet))
     answers = Answers(values[:, None], slots[:, None], len(model.outputs))
     if amounts:
+        roles.refuse_unused(sheet.source, "a row per count", "trial")
         return _counted(tasks, model, roles, answers, [])
+    for name in roles.trial:
+        sheet.require(name, "It is named with --trial.")
+    refuse_unnamed_counts(tasks, model, roles, slots)
     counts = tally(tasks, answers, tasks.of_row, None).sums
-    _refuse_unnamed_counts(tasks, roles, each_once=counts.max() == 1 and counts.mean() > 0.5)
     notes = [f"{sheet.source} has no column {roles.count!r}, so each row counts as one trial."]
+    notes += summed_note(tasks, roles, answers.slots)
     unfitted = unfitted_columns(tasks, roles.unfitted, partial(read_numbers, sheet))
     return tasks.dataset(model, model.outputs, counts, int(unanswered.sum()), notes, unfitted)
 
@@ -103,6 +109,7 @@ def _counted(
     tasks: Tasks, model: Signature, roles: Roles, answers: Answers, notes: list[str]
 ) -> Dataset:
     totals = tally(tasks, answers, tasks.of_row, None if roles.repeats else "--task")
+    notes = [*notes, *summed_note(tasks, roles, answers.slots)]
     if unlisted := int((totals.given + totals.empty == 0).sum()):
         notes = [*notes, f"{unlisted:,} counts have no row in the data and are taken as 0."]
     counts = np.where(totals.empty > 0, np.nan, totals.sums)
@@ -111,20 +118,6 @@ def _counted(
         raise refusal(tasks.sheet.source, cause, "Give the counts themselves.")
     unfitted = unfitted_columns(tasks, roles.unfitted, partial(read_numbers, tasks.sheet))
     return tasks.dataset(model, model.outputs, counts, int(totals.empty.sum()), notes, unfitted)
-
-
-def _refuse_unnamed_counts(tasks: Tasks, roles: Roles, *, each_once: bool) -> None:
-    """Rows that hold counts under another heading must not be tallied as single trials."""
-    for column in tasks.spare:
-        named_trial = Names(roles.trial).find(column.heading) >= 0
-        suspect = fold(column.heading) in _COUNT_LIKE or (each_once and not roles.trial)
-        if suspect and not named_trial and holds_numbers(column):
-            raise refusal(
-                Place(tasks.sheet.source, tasks.sheet.heading_line, column.heading),
-                f"this may hold the counts, but it is not headed {roles.count!r}.",
-                f"If it does, use --count {column.heading}. If each row is one trial, "
-                f"use --trial {column.heading}.",
-            )
 
 
 def _absent(
@@ -143,6 +136,17 @@ def _absent(
         )
     others = [column.heading for column in free if column not in found.values()]
     absent = [name for slot, name in enumerate(model.outputs) if slot not in found]
+    if model.endorsements:
+        return Inexpressible(
+            Problem(
+                sheet.top,
+                f"these are counts of yes/no patterns ({' '.join(model.endorsements)}), but "
+                f"{len(absent)} of the {len(model.outputs)} patterns have no column: "
+                f"{', '.join(absent[:MOST_SHOWN])}{', ...' * (len(absent) > MOST_SHOWN)}.",
+                "Add a column of zeros for each pattern that nobody gave. Or give a row per count, "
+                "with the columns category and count; there, a pattern without a row counts as 0.",
+            )
+        )
     remedy = "Rename that column, or add one of zeros if the category was never observed."
     return Inexpressible(
         *(

@@ -23,7 +23,8 @@ def read_csv(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
         lines = lines_of(file, str(path))
         sample = list(islice(lines, SAMPLE_ROWS))
         separator = _separator(sample)
-        chunks = _chunks(str(path), chain(sample, lines), separator)
+        spaced = all(f"{separator} " in line for line in sample[:2])
+        chunks = _chunks(str(path), chain(sample, lines), separator, spaced)
         return sheet_from_chunks(str(path), islice(chunks, most_chunks), roles, separator)
 
 
@@ -59,7 +60,8 @@ def _separator(sample: list[str]) -> str:
     return " " if not agreement(best) and 2 * agreement(" ") > lines else best
 
 
-def _chunks(source: str, lines: Iterable[str], separator: str) -> Iterator[Chunk]:
+def _chunks(source: str, lines: Iterable[str], separator: str, spaced: bool) -> Iterator[Chunk]:
+    """`spaced` says that a blank follows each separator, as it otherwise does only in prose."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     while True:
         first = reader.line_num + 1
@@ -84,4 +86,20 @@ def _chunks(source: str, lines: Iterable[str], separator: str) -> Iterator[Chunk
                 "a quotation mark in this row is never closed.",
                 "Close or remove it.",
             )
+        width = max(map(len, rows))
+        for start, end, row in zip(starts, starts[1:], rows, strict=False):
+            text = separator.join(row)
+            if _holds_rows(text if spaced else text.replace(f"{separator} ", ""), separator, width):
+                raise refusal(
+                    Place(source, start),
+                    f"a quotation mark in this row is not closed until line {end - 1}, "
+                    "so rows of data would be read as part of one cell.",
+                    "Close or remove it. If the cell does hold those lines, join them into one.",
+                )
         yield starts[:-1], rows
+
+
+def _holds_rows(text: str, separator: str, width: int) -> bool:
+    """Whether several lines are each as wide as a row, or lack only a last cell of remarks."""
+    widths = (line.count(separator) + 1 for line in text.split("\n"))
+    return sum(max(width - (width > 3), 2) <= each for each in widths) > 1

@@ -64,7 +64,10 @@ def _extent(row: Row) -> int:
 
 
 def _heading_row(rows: list[Row], roles: Roles) -> int:
-    """The first well-filled row that names a role, or else the first as wide as the data."""
+    """The first well-filled row that names a role, or else the first as wide as the data.
+
+    Row names need no heading, so the first cell may be empty.
+    """
     sample = [(index, row) for index, row in enumerate(rows) if _extent(row)][:SAMPLE_ROWS]
     widths = Counter(_filled(row) for _, row in sample)
     usual = max(widths, key=lambda width: (width > 1, widths[width], width))
@@ -74,7 +77,7 @@ def _heading_row(rows: list[Row], roles: Roles) -> int:
     return next(
         index
         for index, row in sample
-        if _filled(row) >= usual or _has_row_names(row, rows[index + 1 :])
+        if 1 + _filled(row[1:]) >= usual or _has_row_names(row, rows[index + 1 :])
     )
 
 

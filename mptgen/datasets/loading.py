@@ -39,6 +39,8 @@ def load_sheet(source: Any, roles: Roles, *, top_only: bool = False) -> Sheet:
     """The cells of a file or DataFrame, to be read for one model or many."""
     if isinstance(source, Sheet):
         return source
+    if roles.sheet is not None and not is_workbook(source):
+        raise refusal("--sheet", "the data are not an XLSX workbook.", "Leave --sheet out.")
     if hasattr(source, "iloc") and hasattr(source, "columns"):
         return _from_frame(source.head(1000) if top_only else source)
     if not isinstance(source, str | os.PathLike):
@@ -60,18 +62,25 @@ def load_sheet(source: Any, roles: Roles, *, top_only: bool = False) -> Sheet:
                 f"the file is larger than the limit of {MOST_FILE_BYTES:,} bytes.",
                 "Remove unused columns, or split the data by participant.",
             )
-        if suffix in (".xlsx", ".xlsm"):
+        if is_workbook(path):
             return read_xlsx(path, roles, most_chunks)
         if suffix == ".mdt":
             return read_mdt(path, roles.id)
         return read_csv(path, roles, most_chunks)
 
 
+def is_workbook(source: Any) -> bool:
+    suffix = Path(source).suffix if isinstance(source, str | os.PathLike) else ""
+    return suffix.lower() in (".xlsx", ".xlsm")
+
+
 def _from_frame(frame: Any) -> Sheet:
-    """Rows are numbered from 1. A named index counts as columns."""
+    """Rows are numbered from 1. A named index counts as columns, and another as row names."""
     require_within_limits(_FRAME, *frame.shape)
     index = [name for name in frame.index.names if name is not None and name not in frame.columns]
     named = [*((name, frame.index.get_level_values(name)) for name in index), *frame.items()]
+    if frame.index.names == [None] and frame.index.dtype.kind == "O":
+        named.insert(0, ("", frame.index))
     columns = tuple(_from_series(name, series) for name, series in named)
     return finished(Sheet(_FRAME, columns, np.arange(1, len(frame) + 1)))
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from mptgen.datasets.answers import match_headings, unfitted_columns
+from mptgen.datasets.conditions import summed_note
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Names, fold
 from mptgen.datasets.numbers import MISSING, YES_NO_WORDS, read_numbers, read_yes_no
@@ -38,11 +39,13 @@ def shows_patterns(sheet: Sheet, model: Signature, roles: Roles) -> bool:
     texts = set(map(fold, labels.texts[:1000].tolist() if labels else sheet.headings)) - MISSING
     found = set(filter(pattern.fullmatch, texts))
     if labels is None:
-        return 2 * len(found) > 2 ** len(model.endorsements)
+        in_full = any(len(text.lstrip("'x")) == len(model.endorsements) for text in found)
+        return in_full and len(found) > 1
     return found == texts and bool(found - {"0", "1"})
 
 
 def read_yes_no_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
+    roles.refuse_unused(sheet.source, "yes/no answers", "scale", "category", "count", "tree")
     names = model.endorsements
     layout = find_layout(sheet, model, roles, names)
     wide = layout.labels is None
@@ -66,6 +69,7 @@ def read_yes_no_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     seen = Answers(whole[:, None].astype(float), pattern[:, None], len(model.outputs))
     counts = tally(tasks, seen, tasks.of_row[first_row], None).sums
     notes = [f"Yes (1) and no (0) are tallied into patterns in the order {' '.join(names)}."]
+    notes += summed_note(tasks, roles, layout.slots)
     if broken := int((~whole).sum()):
         notes.append(f"{broken:,} of {len(whole):,} sets of answers are incomplete and left out.")
     unfitted = unfitted_columns(tasks, roles.unfitted, partial(read_numbers, sheet))

@@ -12,6 +12,7 @@ from mptgen.datasets.answers import (
     unfitted_columns,
     unread_note,
 )
+from mptgen.datasets.conditions import joined_note
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Inexpressible, Names
 from mptgen.datasets.numbers import holds_numbers, parse_number, read_ratings
@@ -62,6 +63,10 @@ def find_layout(sheet: Sheet, model: Signature, roles: Roles, names: Sequence[st
 
 
 def read_rating_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
+    hint = "For yes/no answers, add --patterns or write them as the words yes and no."
+    hint *= bool(model.endorsements)
+    unused = "trial", "category", "count", "tree"
+    roles.refuse_unused(sheet.source, f"ratings for {model.name}", *unused, otherwise=hint)
     aside = Names(roles.unfitted)
     fitted = [name for name in model.outputs if aside.find(name) < 0]
     in_columns = [name for name in roles.unfitted if sheet.find(name)]
@@ -90,6 +95,7 @@ def read_rating_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
     rest = [name for name in roles.unfitted if name not in unfitted]
     unfitted |= unfitted_columns(tasks, rest, lambda column: read_ratings(sheet, [column], roles))
     notes = unread_note(tasks) if wide else []
+    notes += joined_note(tasks, roles, layout.slots)
     if repeated := int((totals.given > 1).sum()):
         notes.append(f"{repeated:,} ratings are means of repeated answers.")
     missing = int(totals.empty[:, : len(outputs)].sum())

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from mptgen.arguments import comma_separated
-from mptgen.errors import refusal, suggest
+from mptgen.datasets.names import Inexpressible
+from mptgen.errors import Place, Problem, refusal, suggest
 
 _LISTS = ("task", "unfitted", "trial")
 
@@ -64,6 +65,13 @@ class Roles:
     def differs(self, role: str) -> bool:
         """Whether the user named this role's column, which must then be there."""
         return getattr(self, role) != getattr(Roles(), role)
+
+    def refuse_unused(self, source: str, read_as: str, *unused: str, otherwise: str = "") -> None:
+        """Refuse those of the `unused` roles that were given, as they would have no effect."""
+        for role in filter(self.differs, unused):
+            cause = f"{source} is read as {read_as}, so --{role} would have no effect."
+            remedy = f"{otherwise} Otherwise leave it out." if otherwise else "Leave it out."
+            raise Inexpressible(Problem(Place(f"--{role}"), cause, remedy))
 
 
 def _tidy(name: str, value: Any) -> Any:

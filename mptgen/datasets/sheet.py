@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mptgen.datasets.names import Names, fold, trim
+from mptgen.datasets.summaries import refuse_summary_rows
 from mptgen.errors import Place, refusal, suggest
 from mptgen.labels import Flags, Labels
 
@@ -164,6 +165,8 @@ def finished(sheet: Sheet) -> Sheet:
             empty &= column.empty
     if empty.all():
         raise refusal(sheet.top, "there are no rows of data.", "Put them below a row of headings.")
+    if sheet.columns[0] not in named:
+        refuse_summary_rows(sheet.columns[0].ids, sheet.place)
     nameless = [
         f"{sheet.source}: column {position + 1} has no heading and is not read."
         for position, column in enumerate(sheet.columns)

@@ -13,6 +13,7 @@ from mptgen.datasets.analyses import Analysis, declare_analysis, is_file, resolv
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.design import Design, declare_design
 from mptgen.datasets.factors import Factors, checked_sheet, declare_factors, spelt_as_declared
+from mptgen.datasets.loading import is_workbook
 from mptgen.datasets.names import Inexpressible, Names, trim
 from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
@@ -81,7 +82,10 @@ class Study:
     def read(self, model: Signature) -> Dataset:
         """The data without the excluded participants. The file is parsed once for all models."""
         self.require_expressible(model)
-        data = spelt_as_declared(read_data(self.sheet, model, self.roles), self.factors)
+        roles = self.roles
+        if not self.own_data:  # Other data, such as simulated ones, may be tallied already.
+            roles = replace(roles, trial=tuple(filter(self.sheet.find, roles.trial)))
+        data = spelt_as_declared(read_data(self.sheet, model, roles), self.factors)
         asks = [task.asks for task in self.design.tasks] if self.design else []
         if data.kind == "ratings" and all(asks) and len(set(asks)) > 1:
             # In wide data, the cells of questions that a task does not ask are empty too.
@@ -166,6 +170,8 @@ def load_study(reference: str | Path, data: "Source | None" = None) -> Study:
     entry = validate(document, StudyFile, problems)
     factors = declare_factors(entry.factors, document, problems)
     roles = _roles(entry, document, factors, problems)
+    if data is not None and not is_workbook(data):
+        roles = replace(roles, sheet=None)
     design = None
     if entry.design:
         design = declare_design(entry.design, document["design"], factors, roles, problems)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from mptgen.datasets.names import Inexpressible, fold
 from mptgen.datasets.numbers import parse_yes_no, refuse_cells
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Column, Sheet, per_row
-from mptgen.errors import Problem, refusal, suggest
+from mptgen.datasets.summaries import refuse_summary_rows
+from mptgen.errors import Problem, suggest
 from mptgen.labels import Floats, Integers, Labels, group_rows
 from mptgen.runtime.signature import Signature
 
@@ -20,7 +22,6 @@ _ID_LIKE = frozenset(
     ["participant", "subject", "person", "subj", "sub", "pid", "vp", "ppn", "participant id",
      "subject id", "subject nr", "participantid", "subjectid"]
 )  # fmt: skip
-_SUMMARIES = frozenset(["total", "totals", "grand total", "sum", "mean", "average"])
 _LOST = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "NaN", "<NA>")
 _SAMPLE_ROWS = 2000
 
@@ -84,7 +85,7 @@ class Tasks:
         notes: tuple[str, ...] = ()
         if ids:
             participant = filled_labels(sheet, ids, exact=True)
-            _refuse_summary_row(sheet, ids)
+            refuse_summary_rows(participant, partial(sheet.place, column=ids))
         else:
             participant, notes = _without_ids(sheet, model, roles, spare, wide and not task)
         keys = [participant.codes, *(labels.codes for labels in task.values())]
@@ -94,6 +95,17 @@ class Tasks:
 
     def __len__(self) -> int:
         return len(self.first_row)
+
+    @cached_property
+    def varying(self) -> tuple[Column, ...]:
+        """The spare columns that have several values within a task."""
+        return tuple(column for column in self.spare if not self._is_constant(column))
+
+    @cached_property
+    def sample(self) -> Integers:
+        """The rows of the first tasks, which are enough to tell what a column is."""
+        last = len(self) * _SAMPLE_ROWS // len(self.sheet)
+        return np.flatnonzero(self.of_row <= last)[: 10 * _SAMPLE_ROWS]
 
     def dataset(
         self,
@@ -115,7 +127,7 @@ class Tasks:
             covariates={
                 column.heading: column.labels[self.first_row]
                 for column in self.spare
-                if self._is_constant(column)
+                if column not in self.varying
             },
             unfitted=unfitted,
             missing=missing,
@@ -165,16 +177,9 @@ def _without_ids(
         sheet.require(roles.id, f"Name the column of participants with {option}.")
     start = f"{sheet.source} has no column {roles.id!r}, so"
     if row_each:
+        for column in [likely] if likely else spare[:1]:
+            if len(column.ids.levels) == len(sheet):
+                refuse_summary_rows(column.ids, partial(sheet.place, column=column))
         numbers = Labels(np.arange(len(sheet)), tuple(map(str, range(1, len(sheet) + 1))))
         return numbers, (f"{start} each row is a participant, numbered from 1.",)
     return Labels(np.zeros(len(sheet), np.intp), ("1",)), (f"{start} it is one participant.",)
-
-
-def _refuse_summary_row(sheet: Sheet, ids: Column) -> None:
-    last = len(sheet) - 1
-    if len(ids.ids.levels) > 2 and fold(ids.text(last)).rstrip(":") in _SUMMARIES:
-        raise refusal(
-            sheet.place(last, ids),
-            f"the row {ids.text(last)!r} looks like a summary of the others, not a participant.",
-            "Delete the row, or give it another id.",
-        )

@@ -1,5 +1,7 @@
 """Excel workbooks, with each cell as the user saw it."""
 
+import io
+import re
 import warnings
 import zipfile
 import zlib
@@ -8,16 +10,19 @@ from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 from mptgen.datasets.grid import CHUNK_ROWS, SAMPLE_ROWS, Chunk, names_a_role, sheet_from_chunks
 from mptgen.datasets.names import Names
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.sheet import Sheet
-from mptgen.errors import InputError, refusal, suggest
+from mptgen.errors import InputError, Place, refusal, suggest
 
 MOST_UNPACKED_BYTES = 300_000_000
 _BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _BAD_CONTENT = (AttributeError, LookupError, SyntaxError, TypeError, ValueError)
+_FORMULA = re.compile(rb"[<:]f[\s/>]")
+_NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 def read_xlsx(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
@@ -27,10 +32,8 @@ def read_xlsx(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
         with path.open("rb") as file, warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it would lose on saving.
             warnings.simplefilter("ignore", UserWarning)
-            if (
-                sum(part.file_size for part in zipfile.ZipFile(file).infolist())
-                > MOST_UNPACKED_BYTES
-            ):
+            archive = zipfile.ZipFile(file)
+            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise refusal(
                     str(path),
                     f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes.",
@@ -39,6 +42,7 @@ def read_xlsx(path: Path, roles: Roles, most_chunks: int | None) -> Sheet:
             with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
                 page = _chosen(str(path), book.worksheets, roles)
                 source = f"{path} [{page.title}]" if len(book.worksheets) > 1 else str(path)
+                _refuse_unsaved_formulas(source, archive, page)
                 return sheet_from_chunks(source, islice(_chunks(page), most_chunks), roles)
     except InputError:
         raise
@@ -62,6 +66,34 @@ def _chosen(source: str, pages: list[Any], roles: Roles) -> Any:
         names = ", ".join(page.title for page in likely or filled)
         raise refusal(source, f"several sheets hold data: {names}.", "Name one with --sheet.")
     return (likely or filled)[0]
+
+
+def _refuse_unsaved_formulas(source: str, archive: zipfile.ZipFile, page: Any) -> None:
+    """A script saves a formula with no value, or with 0 and a request to calculate on opening.
+
+    openpyxl shows neither, so this reads the sheet's XML.
+    """
+    xml = archive.read(page._worksheet_path)
+    if not _FORMULA.search(xml):
+        return
+    books = (name for name in archive.namelist() if name.endswith("workbook.xml"))
+    pending = any(_NOT_CALCULATED.search(archive.read(name)) for name in books)
+    for _, row in iterparse(io.BytesIO(xml)):
+        if not row.tag.endswith("}row"):
+            continue
+        for cell in row.iterfind("{*}c[{*}f]"):
+            value = cell.findtext("{*}v")
+            if (
+                value is None
+                or (not value and cell.get("t") != "str")
+                or (pending and value == "0")
+            ):
+                raise refusal(
+                    Place(source, int(row.get("r", 0))),
+                    f"the formula in cell {cell.get('r', '')} was saved without its value.",
+                    "Open the workbook in a spreadsheet program, recalculate it and save it.",
+                )
+        row.clear()
 
 
 def _chunks(page: Any) -> Iterator[Chunk]:

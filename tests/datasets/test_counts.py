@@ -1,6 +1,7 @@
 import csv
 from math import nan
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -126,3 +127,83 @@ def test_mdt_by_position_with_equal_titles(read, models):
 def test_bad_mdt(read, models, text, message):
     with pytest.raises(InputError, match=message):
         read(text, models.memory, name="d.mdt")
+
+
+def table(conditions, *more):
+    rows = [
+        f"{who},{condition},{category},{count + who}"
+        for who in (1, 2)
+        for condition in conditions
+        for category, count in zip(("hit", "miss", "fa", "cr"), (70, 30, 10, 90), strict=True)
+    ]
+    return "\n".join(["id,bias,category,value", *rows, *more])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(["strict", "lenient"]),
+        table(["1", "2"]),
+        table(["a"], "2,a,hit,5"),
+        table(["a", "a"]),
+        table("abc")
+        .replace("1,a,fa,11\n", "")
+        .replace("1,b,fa,11\n", "")
+        .replace("2,c,fa,12\n", ""),
+    ],
+    ids=["conditions", "numbered conditions", "one repeat", "all repeated", "absent rows"],
+)
+def test_counts_under_another_heading_are_not_taken_for_trials(read, models, text):
+    with pytest.raises(InputError, match="use --count value"):
+        read(text, models.memory)
+
+
+def test_counts_under_another_heading_are_read_once_it_is_named(read, models):
+    data = read(table(["strict", "lenient"]), models.memory, count="value", task="bias")
+    assert data.values.sum() == 2 * 204 + 2 * 208
+
+
+@pytest.mark.parametrize("trials", [8, 40, 400])
+def test_trials_beside_columns_of_numbers_are_tallied(read, models, trials):
+    rng, rows = np.random.default_rng(trials), ["id,bias,stimulus,nr,ms,confidence,category"]
+    for who, at in np.ndindex(10, trials):
+        stimulus, bias = ("old", "new")[at % 2], ("lo", "hi")[2 * at // trials]
+        category = rng.choice(models.memory.trees[stimulus], p=[0.7, 0.3])
+        numbers = f"{at},{rng.integers(300, 900)},{rng.integers(1, 4)}"
+        rows.append(f"{who},{bias},{stimulus},{numbers},{category}")
+    data = read("\n".join(rows), models.memory)
+    assert data.values.sum(axis=1).tolist() == [trials] * 10
+    assert "summed over the levels of 'bias', 'confidence'; --task bias,conf" in data.notes[-1]
+    assert "summed" not in read("\n".join(rows), models.memory, trial="bias,confidence").notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "ids", "line"),
+    [
+        ("id", ["1", "2", "Mean", "SD"], 4),
+        ("id", ["Ann", "mean (young)", "Bo"], 3),
+        ("id", ["p1", "p2", "M", "SD"], 4),
+        ("id", ["1", "Total"], 3),
+        ("subject", ["1", "2", "Total"], 4),
+        ("", ["1", "2", "Total"], 4),
+    ],
+)
+def test_summary_rows_are_refused_wherever_they_stand(read, models, heading, ids, line):
+    text = f"{heading},hit,miss,fa,cr\n" + "".join(f"{who},1,2,3,4\n" for who in ids)
+    with pytest.raises(InputError, match=f"csv:{line}.*a summary"):
+        read(text, models.memory)
+
+
+@pytest.mark.parametrize("ids", [("AB", "SD", "Max", "Sumi"), ("total young", "total old")])
+def test_initials_and_totals_alone_are_participants(read, models, ids):
+    text = "id,hit,miss,fa,cr\n" + "".join(f"{who},1,2,3,4\n" for who in ids)
+    assert read(text, models.memory).participant.levels == ids
+
+
+def test_row_names_without_a_heading_or_an_id(read, models):
+    data = read(",hit,miss,fa,cr\n0,1,2,3,4\n1,5,6,7,8\n", models.memory)
+    assert_array_equal(data.values, [[1, 2, 3, 4], [5, 6, 7, 8]])
+
+
+def test_numbered_columns_pair_by_number(read, models):
+    assert_array_equal(read("t\n3 6\n1 4\n2 5\n", models.unnamed, name="d.mdt").values, [[4, 5, 6]])

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import zipfile
 from math import nan
 
 import numpy as np
@@ -38,6 +39,7 @@ def assert_clean(data):
         " ID , mp,Mt ,\n007 , 0.85,,\n 7,0.5 ,1,\n",
         "id,MP,MT\n007,85%,n/a\n7,50 %,100%\n",
         "id,MP,MT\n007,0.85\n7,5e-1,1",
+        'id,MP,MT,note\n007,0.85,,"late,\nand, well, tired, too"\n7,0.5,1,\n',
         '"","id","MP","MT"\n"1","007",0.85,NA\n"2","7",0.5,1\n',
         '"id" "MP" "MT"\n"1" "007" 0.85 NA\n"2" "7" 0.5 1\n',
     ],
@@ -53,6 +55,10 @@ def test_files_as_people_save_them(read, models, text):
         (b"id,MP\n", "no rows of data"),
         (b"id,MP\n1,0,5\n2,0,7\n", "csv:2: this row has 3 cells"),
         (b'id,MP,note\n1,1,"a\n2,0,b\n', "csv:2: a quotation mark"),
+        (b'id,MP,note\n1,1,"a\n2,0,b\n3,1,"c"\n', "csv:2: a quotation mark.*line 4"),
+        (b'id,note,MP\n1,",1\n2,",0\n', "csv:2: a quotation mark.*line 3"),
+        (b'id, MP, note\n1, 1, "a\n2, 0, b"\n', "csv:2: a quotation mark.*line 3"),
+        (b'id,MP,MT,note\n1,1,1,"a\n2,0,0\n3,0,0,5"\n', "csv:2: a quotation mark.*line 4"),
         (b'id,MP,note\n1,1,"a\nb"\n2,9,c\n', "csv:4, column 'MP'"),
         (b"id,MP,MT\n1,1,1\nExported in June\n", "csv:3.*stands alone"),
         ("id,MP\nJürgen,1\n".encode("latin-1"), "not UTF-8"),
@@ -152,3 +158,37 @@ def test_a_workbook_with_an_unknown_compression(tmp_path, models):
     path.write_bytes(re.sub(rb"(?s)(PK\x01\x02.{6})\x08", rb"\1c", path.read_bytes()))
     with pytest.raises(InputError, match="not a readable XLSX"):
         read_data(path, models.tree, Roles())
+
+
+@pytest.mark.parametrize(
+    ("cell", "calculated", "value"),
+    [
+        ("><f>A2/2</f><v/>", True, None),
+        (' t="str"><f>A2/2</f>', True, None),
+        ("><f>A2/2</f><v>0</v>", False, None),
+        ("><f>A2-1</f><v>0</v>", True, 0),
+        ("><f>A2/2</f><v>0.5</v>", False, 0.5),
+        (' t="str"><f>""</f><v></v>', True, nan),
+    ],
+)
+def test_a_formula_needs_its_saved_value(tmp_path, models, cell, calculated, value):
+    book = openpyxl.Workbook()
+    for row in [["id", "MP", "MT"], [1, 1, "=A2"]]:
+        book.active.append(row)
+    book.calculation.fullCalcOnLoad = not calculated
+    book.save(plain := tmp_path / "plain.xlsx")
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(path := tmp_path / "d.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb'(?<=<c r="C2").*?(?=</c>)', cell.encode(), old.read(name)))
+    if value is None:
+        with pytest.raises(InputError, match=r"(?s)xlsx:2: the formula in cell C2.*save it"):
+            read_data(path, models.tree, Roles())
+    else:
+        assert_allclose(read_data(path, models.tree, Roles()).values, [[1, value]])
+
+
+def test_a_summary_in_a_frames_index(models):
+    frame = pd.DataFrame({"MP": [0.2, 0.4]})
+    frame.loc["mean"] = frame.mean()
+    with pytest.raises(InputError, match="'mean' looks like a summary"):
+        read_data(frame, models.tree, Roles())

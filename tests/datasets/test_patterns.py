@@ -56,3 +56,10 @@ def test_only_words_are_unmistakable(write, models):
 def test_refusals(read, models, text, message):
     with pytest.raises(InputError, match=message):
         read(text, models.patterns)
+
+
+def test_counts_of_only_some_patterns_name_the_absent_ones(read, write, models):
+    text = "id,0,1001,1111\n1,3,4,5\n"
+    assert holds_patterns(write("p.csv", text), models.tree, Roles())
+    with pytest.raises(InputError, match="13 of the 16 patterns have no column: 0001, 0010"):
+        read(text, models.patterns)

@@ -131,3 +131,34 @@ def test_levels_that_look_alike_are_pointed_out(read, models):
 def test_refusals(read, models, text, roles, message):
     with pytest.raises(InputError, match=message):
         read(text, models.table, **roles)
+
+
+def answers(heading, *people):
+    rows = [
+        f"{who},{level},{name},0.5\n"
+        for who, levels in enumerate(people)
+        for level, name in zip(levels, ("MP", "AC", "DA", "MT"), strict=True)
+    ]
+    return f"id,{heading},inference,response\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("people", [["aabb"], ["aaaa", "abab", "bbbb"]])
+def test_answers_from_two_conditions_are_one_task_only_on_request(read, models, people):
+    text = answers("content", *people)
+    with pytest.raises(InputError, match=r"(?s)column 'content'.*--task content.*--repeats"):
+        read(text, models.tree)
+    assert len(read(text, models.tree, task="content")) == len(people) + 1
+    assert "levels of 'content'" in read(text, models.tree, repeats=True).notes[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        answers("validity", "viiv", "viiv"),
+        answers("confidence", "5545", "4444"),
+        answers("correct", "yyny", "ynny"),
+        answers("remark", ["", "odd", "", ""], [""] * 4),
+    ],
+)
+def test_columns_about_a_question_or_an_answer_are_no_conditions(read, models, text):
+    assert read(text, models.tree).values.shape == (2, 4)

@@ -26,3 +26,21 @@ def test_what_is_no_scale(scale):
 def test_unknown_keyword():
     with pytest.raises(InputError, match="Did you mean 'task'"):
         Roles.of(tasks="content")
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "role", "remedy"),
+    [
+        ("tree", "id,x,MP\n1,a,1\n1,b,0\n", "trial", "--patterns"),
+        ("table", "id,x,MP\n1,a,1\n", "count", "Leave it out"),
+        ("table", "id,MP\n1,1\n", "sheet", "Leave --sheet out"),
+        ("memory", "id,x,hit,miss,fa,cr\n1,a,1,2,3,4\n", "trial", "Leave it out"),
+        ("memory", "id,x,category,count\n1,a,hit,4\n", "trial", "Leave it out"),
+        ("memory", "id,x,category\n1,miss,hit\n", "response", "Leave it out"),
+        ("memory", "id,x,category\n1,a,hit\n", "inference", "Leave it out"),
+        ("patterns", "id,x,MP,AC,DA,MT\n1,a,1,0,0,1\n", "tree", "Leave it out"),
+    ],
+)
+def test_an_option_without_effect_is_refused(read, models, model, text, role, remedy):
+    with pytest.raises(InputError, match=f"(?s)^--{role}: .*{remedy}"):
+        read(text, getattr(models, model), **{role: "x"})
