@@ -60,8 +60,8 @@ def list_branches(model: Model) -> dict[str, list[Product]]:
                 yield from walk(to, path * product)
 
     branches: dict[str, list[Product]] = {name: [] for name in model.outputs}
-    names = list(spec.categories().values()) or [{name: name for name in model.outputs}]
-    for root, name_of in zip(spec.roots, names, strict=True):
+    names = [(spec.trees[tree], own) for tree, own in spec.categories().items()]
+    for root, name_of in names or [(spec.roots[0], {name: name for name in model.outputs})]:
         for label, product in walk(root, Product(sympy.S.One)):
             branches[name_of[label]].append(product)
     return {name: found or [Product(sympy.S.Zero)] for name, found in branches.items()}

@@ -11,6 +11,7 @@ from mptgen.conversion.safe_names import safe_names
 from mptgen.errors import refusal
 from mptgen.notation.forms import Arranger, is_decimal
 from mptgen.notation.styles import Text
+from mptgen.spec.records import label_numbers
 from mptgen.symbolic.confinement.extremes import Extremes
 from mptgen.symbolic.model import Model
 from mptgen.symbolic.sums import tree_order
@@ -52,6 +53,10 @@ def as_eqn(model: Model) -> Export:
 
 def as_easy_format(model: Model) -> Export:
     writer = _Writer(model)
+    numbers = label_numbers(list(model.outputs))
+    if numbers != sorted(numbers) and not model.spec.outputs:
+        cause = "the categories' numbers run across trees, and this format pairs data by position."
+        raise refusal(model.spec.place, cause, "Number them tree by tree, or use EQN or YAML.")
     whole: dict[Symbol, Expr] = {}
     for symbol, expression in (*model.steps, *model.outputs.items()):
         whole[symbol] = expression.xreplace(whole)

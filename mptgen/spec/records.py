@@ -1,12 +1,16 @@
 """A model as its file declares it, whatever the file's format."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import networkx as nx
 
 from mptgen.errors import Place
 from mptgen.spec.expressions import Formula, Restriction
+
+_NUMBERED = re.compile(r"(\D*(?=0*[1-9])|)(\d{1,9})")
+"""After a word, 0 stands for no (`a1`, `a0`) and does not number anything."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,8 @@ class Spec:
             name: sorted(leaf_labels(root), key=lambda label: rank.get(label, len(rank)))
             for name, root in self.trees.items()
         }
+        if self.named:
+            labels = _by_number({n: own if rank else _in_order(own) for n, own in labels.items()})
         owners: dict[str, int] = {}
         for own in labels.values():
             for label in own:
@@ -118,6 +124,26 @@ class Spec:
             name: {label: label if owners[label] == 1 else f"{name}:{label}" for label in own}
             for name, own in labels.items()
         }
+
+
+def label_numbers(labels: Sequence[str]) -> list[int]:
+    """The numbers of labels that differ in nothing else, as 1, 2 or c1, c2 do. Otherwise none."""
+    found = [match for label in labels if (match := _NUMBERED.fullmatch(label))]
+    alike = len(found) == len(labels) and len({match[1] for match in found}) == 1
+    return [int(match[2]) for match in found] if alike else []
+
+
+def _in_order(labels: list[str]) -> list[str]:
+    numbers = dict(zip(labels, label_numbers(labels), strict=False))
+    return sorted(labels, key=lambda label: numbers.get(label, 0))
+
+
+def _by_number(trees: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Trees of numbered categories in the order of their lowest, then of their own numbers."""
+    if not label_numbers([label for labels in trees.values() for label in labels]):
+        return trees
+    names = sorted(_in_order(list(trees)), key=lambda name: sorted(label_numbers(trees[name]))[:1])
+    return {name: trees[name] for name in names}
 
 
 def graph(*roots: Node) -> nx.DiGraph:

@@ -210,3 +210,22 @@ def test_a_model_tells_counts_from_covariates_and_tallies_trials(cli, write, tmp
 def test_what_mdt_cannot_hold_is_refused(write, tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         mptgen.convert(write("in.csv", text), tmp_path / "d.mdt")
+
+
+NUMBERED = "6\n2 4 D\n2 3 (1-D)*g\n2 4 (1-D)*(1-g)\n1 2 (1-D)*(1-g)\n1 1 D\n1 1 (1-D)*g\n"
+
+
+@pytest.mark.parametrize("through", [(), ("a.yaml",), ("a.eqn",)])
+def test_numbered_categories_keep_their_order(write, tmp_path, through):
+    source = write("n.eqn", NUMBERED)
+    for name in (*through, "n.model"):
+        mptgen.convert(source, tmp_path / name)
+        source = tmp_path / name
+    estimates = mptgen.fit(source, write("n.mdt", "A\n1 70\n2 30\n3 10\n4 90\n")).estimates
+    values = dict(zip(estimates.parameter, estimates.value, strict=True))
+    assert values == pytest.approx({"D": 0.6, "g": 0.25})
+
+
+def test_numbers_that_run_across_trees_cannot_pair_by_position(cli, write, tmp_path):
+    source = write("n.eqn", "4\nA 1 a\nA 3 (1-a)\nB 2 b\nB 4 (1-b)\n")
+    assert "run across trees" in cli("convert", source, tmp_path / "n.model").err
