@@ -54,17 +54,19 @@ def atomically(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Path]:
+def writing(path: Path, command: str = "") -> Iterator[Path]:
     """Write an output atomically, over nothing but an unedited output of an earlier run.
 
-    A ledger in the same folder holds the digest of each file that mptgen wrote there.
+    A ledger in the same folder holds the digest of each file that mptgen wrote there. For one of
+    a set of tables, it also holds the name and the `command` that made the set.
     """
     with writable(path):
         require_replaceable(path)
         with atomically(path) as scratch:
             yield scratch
-            with (path.parent / LEDGER).open("a") as ledger:
-                ledger.write(f"{_digest(scratch)}\n")
+            with (path.parent / LEDGER).open("a", encoding="utf-8") as ledger:
+                owner = f" {command} {path.name}" if command else ""
+                ledger.write(f"{_digest(scratch)}{owner}\n")
 
 
 @contextmanager
@@ -94,6 +96,25 @@ def require_replaceable(path: Path) -> None:
             "this exists already, and mptgen did not write it or it was edited since.",
             "Move or delete it, or choose another name.",
         )
+
+
+def earlier_tables(folder: Path, command: str) -> list[Path]:
+    """The unedited tables of `command` in a folder, which must hold no other command's."""
+    with writable(folder):
+        ledger = folder / LEDGER
+        lines = ledger.read_text("utf-8", "replace").splitlines() if ledger.is_file() else []
+        entries = [fields for line in lines if len(fields := line.split(" ", 2)) == 3]
+        owners = {(name, digest): owner for digest, owner, name in entries}
+        paths = {folder / Path(name).name for name, _ in owners}
+        found = {p: owners.get((p.name, _digest(p))) for p in sorted(paths) if p.is_file()}
+    for path, owner in found.items():
+        if owner not in (None, command):
+            raise refusal(
+                str(folder),
+                f"this folder holds results of `mptgen {owner}`, such as {path.name}.",
+                f"Give those of `{command}` a folder of their own, or move the others away.",
+            )
+    return [path for path, owner in found.items() if owner]
 
 
 def _digest(path: Path) -> str:

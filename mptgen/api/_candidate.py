@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from mptgen.api._changes import ModelReference, Restrict, changes_of, combined
 from mptgen.api._compiled import compiled_model
+from mptgen.api._record import Used
 from mptgen.arguments import one_or_more
 from mptgen.datasets.reader import holds_patterns
 from mptgen.datasets.roles import Roles
@@ -26,6 +27,9 @@ class Candidate:
     def of(cls, reference: ModelReference, changes: Changes, name: str = "") -> "Candidate":
         model = compiled_model(reference, changes)
         return cls(name or model.name, reference, changes, model)
+
+    def used(self, data: str | None = None) -> Used:
+        return Used(self.name, self.changes, data)
 
     def suited_to(self, sheet: Sheet, roles: Roles, patterns: bool = False) -> "Candidate":
         """An endorsement tree predicts yes/no patterns if the data are such, or if told to."""

@@ -31,7 +31,12 @@ def names_a_study(source: Source) -> TypeGuard[str | Path]:
     return named or path.suffix.lower() in (".yaml", ".yml")
 
 
-def describe(data: Dataset) -> str:
+def reading_notes(*read: Dataset) -> list[str]:
+    """Each model reads the data in its own way."""
+    return list(dict.fromkeys(note for data in read for note in data.notes))
+
+
+def describe(data: Dataset, *for_other_models: Dataset) -> str:
     """A heading that says what was read, and whether it is simulated. Shipped data go by name."""
     people, tasks = len(data.participant.levels), len(data)
     parts = [f"{people:,} participant{'s' * (people != 1)}"]
@@ -40,4 +45,5 @@ def describe(data: Dataset) -> str:
     kind = f"SIMULATED {data.kind}" if data.simulated else data.kind
     path = Path(data.source)
     name = path.name if path.parent == shipped.DATA else data.source
-    return "\n".join([f"{name}: {kind}; {', '.join(parts)}.", *data.notes])
+    notes = reading_notes(data, *for_other_models)
+    return "\n".join([f"{name}: {kind}; {', '.join(parts)}.", *notes])

@@ -40,4 +40,4 @@ def rating_result(fit: Fit) -> Result:
         "parameters": lambda: tidy.marked(parameters(), fit),
         "summary": {**summary, "participants": len(measures), "missing": fit.data.missing},
     }
-    return Result(fields, shown, outdates=["pooled_fit", "pooled_estimates", "pooled_predictions"])
+    return Result(fields, shown)

@@ -16,6 +16,7 @@ from mptgen.api._comparison.result import comparison_result
 from mptgen.api._count_result import count_result
 from mptgen.api._inputs import describe
 from mptgen.api._rating_result import rating_result
+from mptgen.api._record import change_lines
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -46,7 +47,7 @@ _LIBRARIES = ("numpy", "scipy", "sympy", "matplotlib")
 def data_section(source: FittedSource) -> Section:
     """A study's authors are credited with the data only if they are the study's own."""
     data, study = source.fits[0].data, source.study
-    facts = {"Data": describe(replace(data, source=Path(data.source).name))}
+    facts = {"Data": describe(replace(data, source=Path(data.source).name), *source.read)}
     own = study and study.own_data and not data.simulated
     if study and study.source:
         facts["Source" if own else "Design from"] = study.source
@@ -60,7 +61,7 @@ def data_section(source: FittedSource) -> Section:
 
 
 def fits_section(source: FittedSource, seed: int) -> Section:
-    fits, parts = source.fits, list[Part]()
+    fits, parts = source.fits, list[Part](change_lines(source.used))
     left_out = [f"Left out: {reason}" for reason in source.left_out]
     if source.study and fits[0].data.kind == "ratings":
         entries = [Entry(source.study, fit) for fit in fits]

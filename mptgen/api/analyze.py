@@ -6,6 +6,7 @@ from pathlib import Path
 from mptgen.api._analysis.plan import plan
 from mptgen.api._analysis.result import analysis_result
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
+from mptgen.api._record import recorded
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -47,4 +48,5 @@ def analyze(
     formulas = assignments(derived, "--derived", "NAME=FORMULA, such as 'mp=r*(1-e)'")
     analyses = plan(studies[0], model, compare, correlate, comma_separated(by), levels)
     fits = StudyFits(Workers(jobs, scheduler), changes_of(restrict, per, formulas))
-    return analysis_result(studies, analyses, fits, seed, comma_separated(parameter))
+    result = analysis_result(studies, analyses, fits, seed, comma_separated(parameter))
+    return recorded(result, "analyze", fits.used, seed)

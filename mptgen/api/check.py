@@ -2,9 +2,10 @@
 
 import math
 
-from mptgen.api._changes import ModelReference, Restrict
+from mptgen.api._changes import ModelReference, Restrict, changes_of
 from mptgen.api._check_result import check_result
 from mptgen.api._derived import derived_model
+from mptgen.api._record import Used, recorded
 from mptgen.errors import refusal
 from mptgen.output.result import Result
 from mptgen.symbolic.generic.invariants import SECONDS
@@ -25,4 +26,5 @@ def check(
     """
     if math.isnan(time_limit) or time_limit < 0:
         raise refusal("--time-limit", f"{time_limit} is not a duration.", "Give 0 or more seconds.")
-    return check_result(derived_model(model, restrict, patterns), outputs, time_limit)
+    result = check_result(derived_model(model, restrict, patterns), outputs, time_limit)
+    return recorded(result, "check", [Used(result.model, changes_of(restrict, patterns=patterns))])

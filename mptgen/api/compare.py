@@ -13,6 +13,7 @@ from mptgen.api._comparison.candidates import (
 )
 from mptgen.api._comparison.result import comparison_result
 from mptgen.api._planning.plan import checked_noise
+from mptgen.api._record import recorded
 from mptgen.api._studies.loading import is_study, one_study
 from mptgen.api._studies.models import in_study
 from mptgen.arguments import one_or_more
@@ -64,6 +65,7 @@ def compare(
         in_study(chosen, reference, assumed).suited_to(sheet, reading, patterns)
         for reference in one_or_more(*models)
     ]
+    named = len(candidates)
     variants = [restrict] if isinstance(restrict, Mapping) else one_or_more(restrict)
     for first in candidates[:1]:
         candidates += [first.restricted(each) for each in variants]
@@ -79,7 +81,9 @@ def compare(
             raise refusal("--noise", "these models predict counts.", "Leave --noise out.")
         checked_noise(noise)
     fits = [fit_dataset(c.model, own, workers) for c, own in zip(candidates, datasets, strict=True)]
-    return comparison_result(candidates, Selection(fits, noise, seed), criterion, bootstrap, seed)
+    result = comparison_result(candidates, Selection(fits, noise, seed), criterion, bootstrap, seed)
+    used = [candidate.used(sheet.source) for candidate in candidates]
+    return recorded(result, "compare", used[:named], seed, used[named:])
 
 
 def _study(data: Any, study: str | Path | None, roles: Roles) -> Study | None:

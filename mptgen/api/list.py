@@ -41,7 +41,8 @@ def list() -> Result:
         ]
 
     fields = {"models": model_table, "studies": study_table}
-    return Result(fields | {"free_parameters": Table.from_rows(free, "Free parameters")}, shown)
+    fields["free_parameters"] = Table.from_rows(free, "Free parameters")
+    return Result(fields, shown, command="list")
 
 
 def _model_row(model: CompiledModel) -> dict[str, Any]:

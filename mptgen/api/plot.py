@@ -6,6 +6,7 @@ from typing import Any
 
 from mptgen.api._changes import Per, Restrict
 from mptgen.api._inputs import describe
+from mptgen.api._record import change_lines, recorded
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -65,11 +66,14 @@ def plot(
     )
     wanted = [found for s in sources for name in kinds for found in plots_of(s, name, factors)]
     plots = list(with_file_names([*wanted, *(_overall(sources) if "fit" in kinds else ())]))
+    used = [each for source in sources for each in source.used]
+    if restrict or per:
+        plots = [each.subtitled(change_lines(used)) for each in plots]
     paths = [] if out is None else save_plots(plots, Path(out), format)
     left_out = [{"study": s.name, "reason": reason} for s in sources for reason in s.left_out]
 
     def shown() -> list[str]:
-        about = [describe(source.fits[0].data) for source in sources if source.models]
+        about = [describe(*source.read) for source in sources if source.models]
         about += [note for source in sources for fit in source.fits for note in failure_notes(fit)]
         about += [f"Left out of {row['study']}: {row['reason']}" for row in left_out]
         written = "\n".join(f"Wrote {path}" for path in paths)
@@ -82,7 +86,7 @@ def plot(
         "simulated": any(fit.data.simulated for source in sources for fit in source.fits),
         "left_out": Table.from_rows(left_out),
     }
-    return Result(fields, shown, plots=lambda: plots)
+    return recorded(Result(fields, shown, plots=lambda: plots), "plot", used)
 
 
 def _overall(sources: Sequence[FittedSource]) -> list[Plot]:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mptgen import files
 from mptgen.api._changes import ModelReference, Per, Restrict
 from mptgen.api._comparison.candidates import distinctly_named
 from mptgen.api._planning.options import Conditions, Trials, Values
 from mptgen.api._planning.plan import Planning, describe_plan, models_and_study
+from mptgen.api._record import change_lines, recorded
 from mptgen.arguments import one_or_more, require_offered
 from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats, Labels
@@ -57,12 +59,17 @@ def recover(
     candidates = distinctly_named(list(map(planning.candidate, references)))
     names, plans = [c.name for c in candidates], planning.plans([c.model for c in candidates])
     criterion = checked_criterion(criterion, plans[0].design.kind)
+    if out is not None:  # The plots are written before the tables, which would be refused.
+        files.earlier_tables(Path(out), "recover")
     found = recoveries(names, plans, seed, workers)
     choices = [each.choices(criterion, seed) for each in found] if len(found) > 1 else []
     used, shares = [name for name, _ in choices], np.array([row for _, row in choices])
     rows = [row for each in found for row in each.parameter_rows()]
     parameters = Table.from_rows(rows, "Parameter recovery", _parameter_notes(planning))
-    plots = cache(lambda: _plots(found, shares, used))
+    simulated = [candidate.used() for candidate in candidates]
+    plots = cache(
+        lambda: [p.subtitled(change_lines(simulated)) for p in _plots(found, shares, used)]
+    )
     paths = [] if out is None else _save(plots(), Path(out), format)
 
     def shown() -> list[Block]:
@@ -87,7 +94,7 @@ def recover(
         "estimates": lambda: _estimates(found),
         "files": list(map(str, paths)),
     }
-    return Result(fields, shown, plots=plots)
+    return recorded(Result(fields, shown, plots=plots), "recover", simulated, seed)
 
 
 def _parameter_notes(planning: Planning) -> list[str]:

@@ -8,6 +8,7 @@ from mptgen import files
 from mptgen.api import _report_sections as sections
 from mptgen.api._changes import Per, Restrict
 from mptgen.api._inputs import describe
+from mptgen.api._record import recorded
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -78,5 +79,6 @@ def report(
         "seed": seed,
         "versions": sections.versions(),
     }
-    about = [describe(dataset), *(f"Left out: {reason}" for reason in source.left_out)]
-    return Result(fields, lambda: ["\n".join(about), f"Wrote {path}"])
+    about = [describe(*source.read), *(f"Left out: {reason}" for reason in source.left_out)]
+    result = Result(fields, lambda: ["\n".join(about), f"Wrote {path}"])
+    return recorded(result, "report", source.used, seed)

@@ -12,6 +12,7 @@ from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict
 from mptgen.api._planning.options import Conditions, Trials, Values
 from mptgen.api._planning.plan import Planning, describe_plan, models_and_study
+from mptgen.api._record import recorded
 from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.roles import Roles
 from mptgen.datasets.tasks import SIMULATED
@@ -83,7 +84,7 @@ def simulate(
         if out is None:
             return ["\n".join(lines), table.head(10), "--out FILE.csv writes all the rows."]
         command = _fitting_command(candidate, roles, data, out)
-        return ["\n".join([*lines, f"Wrote {out}. To fit it:", f"  {command}"])]
+        return ["\n".join(lines), f"Wrote {out}. To fit it:\n  {command}"]
 
     fields = {
         "model": plan.model.name,
@@ -95,7 +96,7 @@ def simulate(
         "data": table,
         "truth": truth,
     }
-    return Result(fields, shown)
+    return recorded(Result(fields, shown), "simulate", [candidate.used()], seed)
 
 
 def _data_table(data: Dataset, roles: Roles) -> Table:
@@ -136,8 +137,6 @@ def _fitting_command(candidate: Candidate, roles: Roles, data: Dataset, out: str
     for role in ("id", "inference", "response", "scale") if data.kind == "ratings" else ("id",):
         words += [f"--{role}", getattr(roles, role)] if roles.differs(role) else []
     changes = candidate.changes
-    for line, _ in changes.restrict:
-        words += ["--restrict", line.strip()] if line.partition("#")[0].strip() else []
-    for name, columns in changes.per:
-        words += ["--per", f"{name}={','.join(columns)}"]
+    for option, values in (("--restrict", changes.restrictions), ("--per", changes.sharing)):
+        words += [word for value in values for word in (option, value)]
     return shlex.join(words + ["--patterns"] * changes.patterns)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mptgen.api._changes import Per, Restrict, changes_of
 from mptgen.api._inputs import describe
+from mptgen.api._record import recorded
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -87,7 +88,7 @@ def transfer(
     results = Table.from_rows(rows, f"Predicting one task from another{label}")
 
     def shown() -> list[Block]:
-        heading = f"{chosen.name}: {chosen.title}\n{describe(runs[0].fit.data)}"
+        heading = f"{chosen.name}: {chosen.title}\n{describe(*(run.fit.data for run in runs))}"
         notes = [*_LEGEND[:2], *[_INDIVIDUAL] * ("individual" in results.columns["method"])]
         notes += [*_LEGEND[2:], *dict.fromkeys(note for run in runs for note in run.notes())]
         notes += [f"Left out: {reason}" for reason in reasons]
@@ -106,7 +107,7 @@ def transfer(
         ),
         "left_out": Table.from_rows(left_out, "Left out"),
     }
-    return Result(fields, shown)
+    return recorded(Result(fields, shown), "transfer", fits.used)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """What every command returns: named fields for programs, and a summary for people."""
 
-import contextlib
 import html
 import io
 import itertools
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol, TextIO
 
 from mptgen import files
-from mptgen.errors import InputError, refusal, suggest
+from mptgen.errors import refusal, suggest
 from mptgen.output import formats
 from mptgen.output.escaping import terminal_text
 from mptgen.output.table import Table, plain, simulated_mark
@@ -35,8 +34,8 @@ class Result:
 
     A field given as a function is computed when it is first read, so nobody waits for a part
     that they do not use. `shown` gives the paragraphs and tables that people see, and `plots` the
-    pictures that a notebook shows below them. `ok` is false after a failed check. `outdates`
-    names tables that another run of the command may have saved, and that this one has not.
+    pictures that a notebook shows below them. `ok` is false after a failed check. A folder
+    holds the tables of only one `command`.
     """
 
     def __init__(
@@ -45,10 +44,23 @@ class Result:
         shown: Callable[[], Sequence[Block]],
         ok: bool = True,
         plots: Callable[[], Sequence[Picture]] = tuple,
-        outdates: Sequence[str] = (),
+        command: str = "other",
     ) -> None:
-        self._outdates = outdates
+        self._command = command
         self._fields, self._shown, self._plots, self.ok = dict(fields), shown, plots, ok
+
+    def of_run(self, command: str, run: Table, lines: Sequence[str]) -> "Result":
+        """This result with the table `run`, and with `lines` below its heading."""
+        blocks = self._shown
+
+        def shown() -> list[Block]:
+            first, *rest = blocks()
+            if isinstance(first, str):
+                return ["\n".join([first, *lines]), *rest]
+            return ["\n".join(lines), first, *rest]
+
+        fields = {**self._fields, "run": run}
+        return Result(fields, shown if lines else blocks, self.ok, self._plots, command)
 
     def figures(self) -> dict[str, Any]:
         """Each plot as a new matplotlib Figure, by name."""
@@ -106,6 +118,7 @@ class Result:
         """Write each table to `folder` as `csv`, `md` (Markdown) or `tex` (booktabs).
 
         The last two also get a file `overview`, with the shorter tables that people are shown.
+        No table of an earlier run, such as its failures, stays to pass for a part of this one.
         """
         if table_format not in (known := ["csv", *_PAPER_FORMATS]):
             cause = f"{table_format!r} is not a table format."
@@ -113,23 +126,28 @@ class Result:
         if Path(folder).suffix.lower() in (".csv", ".md", ".tex", ".xlsx", ".json"):
             raise refusal(str(folder), "this command writes several files.", "Name a folder.")
         contents = {
-            name: [replace(table, title=table.title or name)] if table.columns else []
+            name: [replace(table, title=table.title or name)]
             for name, table in _tables(self._all_fields(), "")
+            if table.columns
         }
-        contents = {name: [] for name in self._outdates} | contents
         if table_format != "csv":
             contents["overview"] = [b for b in self._shown() if isinstance(b, Table) and b.columns]
-        paths = {name: Path(folder) / f"{name}.{table_format}" for name in contents}
-        wanted = [path for name, path in paths.items() if contents[name]]
+        wanted = {Path(folder) / f"{n}.{table_format}": own for n, own in contents.items() if own}
+        earlier = files.earlier_tables(Path(folder), self._command)
         for path in wanted:
             with files.writable(path):
                 files.require_replaceable(path)
-        for name, path in paths.items():
-            if contents[name]:
-                _write_tables(path, list(map(self._marked, contents[name])), table_format)
-            else:
-                _remove_outdated(path)
-        return wanted
+                if path.exists() and path not in earlier:
+                    cause = "this is the output of another command."
+                    raise refusal(str(path), cause, "Move it, or choose another folder.")
+        for path, tables in wanted.items():
+            with files.writing(path, self._command) as scratch:
+                _write_tables(scratch, list(map(self._marked, tables)), table_format)
+        for path in earlier:
+            if path not in wanted and path.suffix == f".{table_format}":
+                with files.writable(path):
+                    path.unlink()
+        return list(wanted)
 
     def _marked(self, table: Table) -> Table:
         """In a file of its own, a table has no heading above it that says what the data are."""
@@ -143,18 +161,11 @@ class Result:
 
 
 def _write_tables(path: Path, tables: Sequence[Table], table_format: str) -> None:
-    with files.writing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
         if table_format == "csv":
             formats.write_csv(tables[0], file)
         else:
             file.write("\n".join(map(_PAPER_FORMATS[table_format], tables)))
-
-
-def _remove_outdated(path: Path) -> None:
-    """An earlier run's table, such as its failures, must not pass for a part of this one."""
-    with contextlib.suppress(InputError), files.writable(path):
-        files.require_replaceable(path)
-        path.unlink(missing_ok=True)
 
 
 def _with_frames(value: Any) -> Any:

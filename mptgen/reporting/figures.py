@@ -63,6 +63,19 @@ class Plot:
         """Named so that its file never takes the place of one from real data."""
         return Plot(f"simulated_{self.name}", f"SIMULATED data. {self.caption}", self.draw)
 
+    def subtitled(self, lines: Sequence[str]) -> "Plot":
+        """With further lines below its title and in its caption."""
+
+        def draw() -> Figure:
+            figure = self.draw()
+            width, height = figure.get_size_inches()
+            more = [label(line, int(width * _CHARACTERS_PER_INCH)) for line in lines]
+            figure.set_size_inches(width, height + 0.2 * sum(1 + m.count("\n") for m in more))
+            figure.suptitle("\n".join([figure.get_suptitle(), *more]))
+            return figure
+
+        return Plot(self.name, " ".join([self.caption, *lines]), draw)
+
     def figure(self) -> Figure:
         with styled(_STYLE):
             return self.draw()

@@ -15,3 +15,13 @@ class Changes:
     """Further derived quantities with their expressions."""
     patterns: bool = False
     """Whether an endorsement tree is to predict counts of yes/no patterns."""
+
+    @property
+    def restrictions(self) -> list[str]:
+        """The lines of `restrict` without comments."""
+        return [code for line, _ in self.restrict if (code := line.partition("#")[0].strip())]
+
+    @property
+    def sharing(self) -> list[str]:
+        """`per` as the option takes it."""
+        return [f"{name}={','.join(columns)}" for name, columns in self.per]

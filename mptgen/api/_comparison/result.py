@@ -9,7 +9,7 @@ import numpy as np
 
 from mptgen.api._candidate import Candidate
 from mptgen.api._comparison.candidates import nested_pairs
-from mptgen.api._inputs import describe
+from mptgen.api._inputs import describe, reading_notes
 from mptgen.errors import refusal
 from mptgen.fitting.fit import fit_dataset
 from mptgen.labels import Labels
@@ -40,6 +40,7 @@ def comparison_result(
     candidates: Sequence[Candidate], each: Selection, criterion: str, draws: int | None, seed: int
 ) -> Result:
     names, fit = [candidate.name for candidate in candidates], each.fits[0]
+    read = [own.data for own in each.fits]
     if not each.judged.any():
         raise refusal(fit.data.source, "no model fits anybody.", tidy.failure_notes(fit)[0])
     criterion, several = each.usable(criterion), each.judged.sum() > 1
@@ -96,7 +97,7 @@ def comparison_result(
         columns += [f"{part}_{criterion}" for part in ("delta", "weight", "wins")]
         table = models().select(*["basis"] * (len(bases) > 1), *dict.fromkeys(columns))
         blocks: list[Block] = [
-            f"Models compared on {describe(fit.data)}",
+            f"Models compared on {describe(*read)}",
             replace(table, notes=(*_explained(each, bases), *_left_out(names, each))),
         ]
         if len(tests()):
@@ -118,7 +119,7 @@ def comparison_result(
         "criterion": criterion,
         "noise": each.noise if each.kind == "ratings" else None,
         "seed": seed,
-        "notes": lambda: [*fit.data.notes, *_left_out(names, each), *nesting()[1]],
+        "notes": lambda: [*reading_notes(*read), *_left_out(names, each), *nesting()[1]],
         "models": lambda: marked(models()),
         "participants": lambda: marked(_participants_table(names, each)),
         "tests": lambda: marked(tests()),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, combined
+from mptgen.api._record import Used
 from mptgen.api._studies.models import in_study, overlaid
 from mptgen.datasets.study import Study
 from mptgen.fitting.fit import Fit, fit_dataset
@@ -33,3 +34,8 @@ class StudyFits:
             model = candidate.model
             self._done[key] = fit_dataset(model, study.read(model.signature), self.workers)
         return self._done[key]
+
+    @property
+    def used(self) -> list[Used]:
+        """All that has been fitted so far."""
+        return [Used(f.model.name, key[2], f.data.source) for key, f in self._done.items()]

@@ -9,9 +9,11 @@ from mptgen.api._candidate import Candidate
 from mptgen.api._changes import ModelReference, Per, Restrict, changes_of
 from mptgen.api._comparison.candidates import on_the_same_answers
 from mptgen.api._inputs import names_a_study
+from mptgen.api._record import Used
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import StudyData, studies_with_data
 from mptgen.api._studies.models import one_per_name, study_models, why_left_out
+from mptgen.datasets.dataset import Dataset
 from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.reader import Source, load_sheet, read_data
 from mptgen.datasets.roles import Roles
@@ -42,6 +44,14 @@ class FittedSource:
     @property
     def fits(self) -> list[Fit]:
         return [model.fit for model in self.models]
+
+    @property
+    def read(self) -> list[Dataset]:
+        return [model.fit.data for model in self.models]
+
+    @property
+    def used(self) -> list[Used]:
+        return [model.candidate.used(model.fit.data.source) for model in self.models]
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -86,7 +96,7 @@ def fitted_sources(
         raise InputError(*(Problem(Place(name), reason, remedy) for name, reason in reasons))
     for each in found:
         if any(fit.data.kind == "counts" for fit in each.fits):
-            on_the_same_answers(each.candidates, [fit.data for fit in each.fits])
+            on_the_same_answers(each.candidates, each.read)
     return found
 
 
