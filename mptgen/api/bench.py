@@ -7,6 +7,7 @@ from typing import Any
 from mptgen import shipped
 from mptgen.api._changes import ModelReference
 from mptgen.api._inputs import describe
+from mptgen.api._record import recorded
 from mptgen.api._studies.fits import StudyFits
 from mptgen.api._studies.loading import (
     StudyData,
@@ -21,6 +22,7 @@ from mptgen.api._studies.models import (
 from mptgen.arguments import one_or_more
 from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.study import Study, where_to_get_data
+from mptgen.errors import InputError, Place, Problem
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
@@ -53,6 +55,9 @@ def bench(
         if fitted or studies:
             entries += fitted
             left_out += [{"study": study.name, "model": m, "reason": r} for m, r in reasons.items()]
+    if not entries and (unfit := [row for row in left_out if row["model"]]):
+        remedy = "Use `mptgen fit MODEL STUDY` or `compare`, or add a rating model with --model."
+        raise InputError(*(Problem(Place(row["study"]), row["reason"], remedy) for row in unfit))
     overall = overall_table(entries)
 
     def shown() -> list[Block]:
@@ -64,7 +69,7 @@ def bench(
                 if r["study"] == study.name and r["model"]
             ]
             if own := [entry for entry in entries if entry.study is study]:
-                title = f"{study.name}: {study.title}\n{describe(own[0].fit.data)}"
+                title = f"{study.name}: {study.title}\n{describe(*(e.fit.data for e in own))}"
                 blocks.append(study_table(own, title, reasons))
             else:
                 blocks += reasons
@@ -90,7 +95,7 @@ def bench(
         ),
         "left_out": Table.from_rows(left_out),
     }
-    return Result(fields, shown)
+    return recorded(Result(fields, shown), "bench", fits.used)
 
 
 def _fit_rating_models(
@@ -102,7 +107,7 @@ def _fit_rating_models(
         candidate = in_study(study, reference, fits.asked)
         name = candidate.name
         if candidate.model.signature.kind == "counts":
-            reasons[name] = f"{name} predicts counts: use `mptgen compare` for those."
+            reasons[name] = f"{name} predicts counts, and `bench` fits only ratings."
             continue
         try:
             entries.append(Entry(study, fits.fit(study, candidate)))

@@ -11,6 +11,7 @@ from mptgen.api._changes import ModelReference, Per, Restrict
 from mptgen.api._comparison.candidates import relation
 from mptgen.api._planning.options import Conditions, Trials, Values
 from mptgen.api._planning.plan import Planning, describe_trials
+from mptgen.api._record import recorded
 from mptgen.errors import refusal
 from mptgen.fitting.workers import Workers
 from mptgen.labels import Floats
@@ -18,6 +19,7 @@ from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
 from mptgen.stats.power import DRAWS, MOST_OBSERVATIONS, PowerAnalysis
 from mptgen.stats.simulation import Plan
+from mptgen.stats.structure import unidentified
 
 
 def power(
@@ -73,7 +75,20 @@ def power(
     if np.isinf(analysis.noncentrality):
         cause = f"{inner.name} gives probability 0 to something that the population does."
         raise refusal("--null", cause, "One such answer refutes it; let it allow for guessing.")
-    return _result(analysis, plan, (inner.name, full.name), participants, target)
+    if not analysis.test.df[0] and relation(full, inner, plan.design.outputs)[0]:
+        cause = f"{inner.name} and {full.name} make the same predictions, so no data can decide."
+        raise refusal("--null", cause, _not_identified(analysis) or "Choose another null.")
+    result = _result(analysis, plan, (inner.name, full.name), participants, target)
+    return recorded(result, "power", [full.used()], seed, [inner.used()])
+
+
+def _not_identified(analysis: PowerAnalysis) -> str:
+    if not (hidden := unidentified(analysis.test.full)):
+        return ""
+    return (
+        f"In this design {analysis.full.name} does not identify {', '.join(hidden)}. Add a "
+        "--restrict, or conditions with --task and --per; `mptgen check` suggests a restriction."
+    )
 
 
 def _check_settings(alpha: float, target: float, draws: int | None, participants: int) -> None:
@@ -137,7 +152,10 @@ def _result(
             else f"From the noncentral χ². --draws {DRAWS} checks it by simulation."
         )
         if not needed:
-            notes.append(f"No study reaches {target:g}: the null holds here, or all but holds.")
+            reason = "the null makes the population's predictions, or all but makes them"
+            notes.append(
+                f"No study reaches {target:g}: {reason}. {_not_identified(analysis)}".strip()
+            )
         rows = [
             {"study": "planned", **planned},
             *([{"study": "needed", **needed}] if needed else []),

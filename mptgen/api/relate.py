@@ -6,6 +6,7 @@ from typing import Any
 
 from mptgen.api._changes import ModelReference, Restrict, changes_of
 from mptgen.api._comparison.inclusion import Inclusion, Variant, inclusion
+from mptgen.api._record import Used, recorded
 from mptgen.notation.determinacy import abridged
 from mptgen.notation.expressions import as_text
 from mptgen.output.result import Block, Result
@@ -61,13 +62,19 @@ def relate(
     if label_a == label_b:
         label_a, label_b = f"{label_a} (A)", f"{label_b} (B)"
     a_in_b, b_in_a = _fields(forth, models[0], names), _fields(back, models[1], names)
+    left_a, left_b = ([name for name in m.outputs if name not in names] for m in models)
+    left = [f"{abridged(own)} of {n}" for own, n in ((left_a, label_a), (left_b, label_b)) if own]
 
     def shown() -> list[Block]:
         how = "proved" if evidence == "proved" else "numerical evidence"
+        verdict = _VERDICTS[relation].format(a=label_a, b=label_b)
         heading = (
-            f"{_VERDICTS[relation].format(a=label_a, b=label_b)} ({how}).\n"
+            f"{verdict} ({how}{'; not all outputs are compared' * bool(left)}).\n"
             f"On {abridged(names)}, limits included. The ranks are {ranks[0]} and {ranks[1]}."
         )
+        if left:
+            heading += f"\nLeft out: {'; '.join(left)}."
+            heading += " Outputs are matched by name." * (outputs is None)
         if any(map(shares_parameters, models)):
             heading += "\nThis is for a single task: sharing across tasks (`per:`) is left aside."
         return [
@@ -82,12 +89,17 @@ def relate(
         "relation": relation,
         "evidence": evidence,
         "outputs": list(names),
+        "left_out_a": left_a,
+        "left_out_b": left_b,
         "rank_a": ranks[0],
         "rank_b": ranks[1],
         "a_in_b": a_in_b,
         "b_in_a": b_in_a,
     }
-    return Result(fields, shown)
+    used = [
+        Used(f"{v.model.name} ({side})", v.changes) for side, v in (("A", first), ("B", second))
+    ]
+    return recorded(Result(fields, shown), "relate", used)
 
 
 def _fields(found: Inclusion, inner: Model, outputs: Sequence[str]) -> dict[str, Any]:

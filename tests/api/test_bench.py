@@ -43,3 +43,8 @@ def test_a_users_model_joins_the_shipped_ones(write):
 def test_a_study_without_data_says_where_they_are(cli):
     run = cli("bench", "exp1")
     assert (run.status, "osf.io/zcdfq" in run.out, "--data" in run.out) == (0, True, True)
+
+
+def test_a_study_of_counts_is_sent_to_fit(cli):
+    run = cli("bench", "source_monitoring")
+    assert (run.status, "`mptgen fit MODEL STUDY` or `compare`" in run.err) == (2, True)

@@ -81,3 +81,11 @@ def test_a_true_null_needs_no_size(cli):
 def test_bad_plans_are_refused(model, options, message):
     with pytest.raises(InputError, match=message):
         mptgen.power(model, **options)
+
+
+def test_an_unidentified_model_is_given_as_the_reason(cli):
+    command = "power", "two_high_threshold", "--values", "Do=.5,Dn=.3,g=.4", "--null"
+    run = cli(*command, "Do=Dn")
+    assert run.status == 2
+    assert "make the same predictions" in run.err and "does not identify Do, Dn, g" in run.err
+    assert "does not identify Do, Dn, g" in cli(*command, "g=.45").out

@@ -131,3 +131,15 @@ def test_nesting_respects_sharing():
     free = Variant("one_high_threshold")
     assert nesting(shared, free).nested
     assert not nesting(free, shared).nested
+
+
+def test_the_outputs_left_out_are_named(write):
+    text = """
+        parameters: [Do, g]
+        trees: {old: {Do: hit, else: {g: hit, else: miss}}, new: {g: fa, else: cr}}
+    """
+    result = mptgen.relate(write("mine.yaml", text), "two_high_threshold")
+    assert result.left_out_a == ["fa", "cr"]
+    assert set(result.left_out_b) == {"false_alarm", "correct_rejection"}
+    assert "not all outputs are compared" in repr(result)
+    assert "Left out: fa, cr of mine; " in repr(result)
