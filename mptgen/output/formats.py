@@ -20,6 +20,7 @@ _PAPER_HEADINGS = {
     "p_holm": "p (Holm)",
     "log_likelihood": "ln L",
 }
+_LATEX_INFINITIES = {"inf": r"$\infty$", "-inf": r"$-\infty$"}
 _ROWS_PER_PAGE = 35
 _P_COLUMN = re.compile(r"p(_holm|_value)?")
 
@@ -80,12 +81,16 @@ def as_markdown(table: Table) -> str:
     return "\n\n".join([*title, body, *map(escape_markdown, table.notes)]) + "\n"
 
 
+def _latex_number(cell: str) -> str:
+    return _LATEX_INFINITIES.get(cell) or re.sub(r"^-(?=\d)", "$-$", escape_latex(cell))
+
+
 def as_latex(table: Table) -> str:
     """A booktabs table that shrinks to the width of the text. A long one runs over pages."""
     rows, numeric = _paper_cells(table)
     head, *body = [
         " & ".join(
-            re.sub(r"^-(?=\d)", "$-$", escape_latex(cell)) if right else escape_latex(cell)
+            _latex_number(cell) if right else escape_latex(cell)
             for cell, right in zip(row, numeric, strict=True)
         )
         + r" \\"

@@ -105,7 +105,7 @@ class Result:
         return "\n".join([*blocks, *(plot._repr_html_() for plot in self._plots())])
 
     def to_json(self) -> str:
-        """Strict JSON, with null for what is undefined."""
+        """Strict JSON, with null for what is undefined or infinite."""
         text = io.StringIO()
         self.write_json(text)
         return text.getvalue()
@@ -192,7 +192,7 @@ def _tables(fields: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Table
 def _json(value: Any) -> Iterator[str]:
     """JSON in pieces, so that a table of millions of rows is never held as one text."""
     if isinstance(value, Table):
-        rows, comma = value.rows(), ""
+        rows, comma = value.rows(finite=True), ""
         yield "["
         while batch := list(itertools.islice(rows, 10_000)):
             yield comma + json.dumps(batch, allow_nan=False)[1:-1]
@@ -205,4 +205,4 @@ def _json(value: Any) -> Iterator[str]:
             yield from _json(item)
         yield "}"
     else:
-        yield json.dumps(plain(value), allow_nan=False, default=str)
+        yield json.dumps(plain(value, finite=True), allow_nan=False, default=str)

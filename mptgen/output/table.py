@@ -1,5 +1,6 @@
 """A table of named columns that needs no pandas until a DataFrame is asked for."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -38,13 +39,14 @@ class Table:
     def head(self, rows: int) -> "Table":
         return replace(self, columns={name: cells[:rows] for name, cells in self.columns.items()})
 
-    def batches(self) -> Iterator[list[list[Any]]]:
-        """Runs of rows, column by column, as Python values with None for undefined."""
+    def batches(self, *, finite: bool = False) -> Iterator[list[list[Any]]]:
+        """Runs of rows, column by column, as `plain` gives them."""
         for start in range(0, len(self), _ROWS_AT_ONCE):
-            yield [_plain(cells[start : start + _ROWS_AT_ONCE]) for cells in self.columns.values()]
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            yield [_plain(cells[rows], finite) for cells in self.columns.values()]
 
-    def rows(self) -> Iterator[dict[str, Any]]:
-        for batch in self.batches():
+    def rows(self, *, finite: bool = False) -> Iterator[dict[str, Any]]:
+        for batch in self.batches(finite=finite):
             for row in zip(*batch, strict=True):
                 yield dict(zip(self.columns, row, strict=True))
 
@@ -61,25 +63,26 @@ class Table:
         )
 
 
-def plain(value: Any) -> Any:
-    """`value` in Python's own types, with None for NaN and infinity."""
+def plain(value: Any, *, finite: bool = False) -> Any:
+    """`value` in Python's own types, with None for NaN; with `finite`, for infinity too."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
-        return value if value - value == 0 else None
+        return None if math.isnan(value) or (finite and math.isinf(value)) else value
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: plain(item, finite=finite) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [plain(item, finite=finite) for item in value]
     return value
 
 
-def _plain(cells: Any) -> list[Any]:
+def _plain(cells: Any, finite: bool) -> list[Any]:
     if isinstance(cells, Labels):
         return cells.tolist()
     if isinstance(cells, np.ndarray) and cells.dtype.kind == "f":
-        return np.where(np.isfinite(cells), cells, np.array(None)).tolist()
-    return plain(cells)
+        kept = np.isfinite(cells) if finite else ~np.isnan(cells)
+        return np.where(kept, cells, np.array(None)).tolist()
+    return plain(cells, finite=finite)
 
 
 def simulated_mark(simulated: bool) -> str:

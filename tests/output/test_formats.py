@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ import pytest
 
 from mptgen.labels import Labels
 from mptgen.output import formats
+from mptgen.output.result import Result
 from mptgen.output.table import Table
 
 AWKWARD = [
@@ -128,3 +130,16 @@ def test_csv_keeps_digits_ids_and_gaps():
     )
     third = repr(1 / 3)
     assert csv_rows(table)[1:] == [["007", "a,b", f"-{third}", f"{third}, b"], ["-1", "", "", ""]]
+
+
+@pytest.mark.parametrize("column", [list, np.array])
+def test_an_infinity_is_not_a_missing_value(column):
+    table = Table({"name": ["inf", "b", "c"], "x": column([np.inf, -np.inf, np.nan])})
+    assert formats.as_text(table).split()[4:] == ["inf", "inf", "b", "-inf", "c", "-"]
+    assert formats.as_markdown(table).endswith("| inf | inf |\n| b | -inf |\n| c | - |\n")
+    assert csv_rows(table)[1:] == [["inf", "inf"], ["b", "-inf"], ["c", ""]]
+    assert ">-inf</td>" in formats.as_html(table)
+    rows = [r"inf & $\infty$ \\", r"b & $-\infty$ \\", r"c & - \\"]
+    assert "\n".join(rows) in formats.as_latex(table)
+    strict = json.loads(Result({"t": table}, list).to_json())
+    assert [row["x"] for row in strict["t"]] == [None, None, None]
