@@ -113,10 +113,10 @@ def marked(table: Table, fit: Fit) -> Table:
 def about(fit: Fit) -> dict[str, Any]:
     """What was fitted to what, and who could not be."""
     ids = fit.data.participant.levels
-    run = {"model": fit.model.name, "data": fit.data.source, "version": __version__}
     return {
-        **run,
-        "run": Table.from_rows([run]),
+        "model": fit.model.name,
+        "data": fit.data.source,
+        "version": __version__,
         "kind": fit.data.kind,
         "simulated": fit.data.simulated,
         "notes": fit.data.notes,
