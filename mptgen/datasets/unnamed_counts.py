@@ -1,7 +1,9 @@
 """Keeps rows that hold counts under another heading from being tallied as single trials."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +21,8 @@ _TRIAL_LIKE = re.compile(
     r"(trial|item|block)\W?_?(id|no|nr|number|index)?|rt(_ms)?|latency|(reaction|response).?time"
 )
 _MOST, _NEARLY_ALL = 0.75, 0.95
+_BEYOND_CHANCE = 20
+"""So many cells do not hold equally many trials by chance."""
 
 
 def refuse_unnamed_counts(tasks: Tasks, model: Signature, roles: Roles, slots: Integers) -> None:
@@ -40,10 +44,12 @@ def _beside_a_table(tasks: Tasks, model: Signature, slots: Integers) -> Iterator
     """The columns of numbers without which the rows are laid out as a table of counts.
 
     Such a table lists several categories of a tree for each task and condition, and lists them
-    equally often. Trials give one category at a time, and some more often than others.
+    equally often. Trials give one category at a time, and some more often than others. A few
+    trials may come out even by chance, but hardly in a table's order as well.
     """
     rows = tasks.sample
     several = max(1.25, min(len(model.outputs) / 2, 2 * len(model.trees)))
+    orderly = _in_one_order(slots[rows])
 
     def tabular(keys: Iterable[Integers]) -> bool | None:
         """None if the groups hold too few categories to tell. Sparse ones are alike by chance."""
@@ -51,7 +57,10 @@ def _beside_a_table(tasks: Tasks, model: Signature, slots: Integers) -> Iterator
         times = np.bincount(group_rows([group, slots[rows] + 1], len(rows))[0])
         if (listed := len(times) / len(first)) <= several:
             return None
-        alike = np.bincount(times).max() / len(times)
+        usual = np.bincount(times).argmax()
+        if usual > 1 and len(times) < _BEYOND_CHANCE and not orderly:
+            return False
+        alike = np.mean(times == usual)
         return bool(alike >= (_MOST if listed > _NEARLY_ALL * len(model.outputs) else _NEARLY_ALL))
 
     codes = {column: column[rows].labels.codes for column in tasks.varying}
@@ -67,3 +76,10 @@ def _beside_a_table(tasks: Tasks, model: Signature, slots: Integers) -> Iterator
                 found.append(verdict)
         if any(found):
             yield column
+
+
+def _in_one_order(slots: Integers) -> bool:
+    """Whether the same category mostly comes next after each."""
+    steps = Counter((a, b) for a, b in pairwise(slots.tolist()) if a != b)
+    regular = sum(times for _, times in steps.most_common(len(np.unique(slots))))
+    return regular >= _MOST * steps.total()

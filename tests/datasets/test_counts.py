@@ -163,6 +163,30 @@ def test_counts_under_another_heading_are_read_once_it_is_named(read, models):
     assert data.values.sum() == 2 * 204 + 2 * 208
 
 
+def one_participant(categories):
+    rows = (f"1,{category},{500 + 7 * at}" for at, category in enumerate(categories.split()))
+    return "\n".join(["id,category,value", *rows])
+
+
+def test_a_few_trials_that_come_out_even_are_tallied(read, models):
+    text = one_participant("hit cr miss cr fa hit fa miss hit miss fa cr")
+    assert_array_equal(read(text, models.memory).values, [[3, 3, 3, 3]])
+
+
+@pytest.mark.parametrize(
+    "categories",
+    [
+        "cr hit fa miss",
+        "hit miss fa cr " * 3,
+        "hit hit miss miss fa fa cr cr",
+        "hit miss fa cr hit miss cr hit miss fa cr",
+    ],
+)
+def test_one_participants_table_is_not_taken_for_trials(read, models, categories):
+    with pytest.raises(InputError, match="use --count value"):
+        read(one_participant(categories), models.memory)
+
+
 @pytest.mark.parametrize("trials", [8, 40, 400])
 def test_trials_beside_columns_of_numbers_are_tallied(read, models, trials):
     rng, rows = np.random.default_rng(trials), ["id,bias,stimulus,nr,ms,confidence,category"]
