@@ -56,6 +56,20 @@ def test_fitting_agrees_with_the_proofs(inner, outer, holds):
     assert fitted_inclusion(Variant(inner), Variant(outer), INFERENCES).holds is holds
 
 
+def test_a_local_optimum_is_no_witness(write):
+    text = """
+        parameters: [a, b, c, d]
+        predict:
+          A: a*c + d*(1 - a)*(b*c + (1 - b)*(1 - c))
+          B: d*(1 - a)
+          C: (1 - a)*(b*(1 - c)*(1 - 2*d) + d)
+          D: c*(a + d*(1 - a))
+          E: a*c + b*d*(1 - a)
+    """
+    model = Variant(write("rugged.yaml", text))
+    assert fitted_inclusion(model, model, "ABCDE").holds is True
+
+
 def test_a_witness_is_made_by_one_model_and_breaks_the_law_of_the_other():
     found = mptgen.relate("mmt", "logistic")
     for model, side in (("mmt", found.a_in_b), ("logistic", found.b_in_a)):
@@ -100,8 +114,9 @@ def test_equal_equations_on_a_narrower_range_are_not_equivalent():
     assert "nearest of restricted mmt" in repr(found)
 
 
-def test_a_miss_too_small_to_judge_is_unknown():
-    assert mptgen.relate("mmt", "mmt", restrict_b="f < 0.999").relation == "unknown"
+@pytest.mark.parametrize("restriction", ["f < 0.999", "f < 0.9995"])
+def test_a_miss_too_small_to_judge_is_unknown(restriction):
+    assert mptgen.relate("mmt", "mmt", restrict_b=restriction).relation == "unknown"
 
 
 def test_shared_parameters_are_left_aside():

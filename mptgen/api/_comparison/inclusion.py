@@ -8,10 +8,8 @@ from typing import Literal
 import numpy as np
 
 from mptgen.api._changes import ModelReference
+from mptgen.api._comparison.closest_fits import closest_fits
 from mptgen.api._compiled import compiled_model
-from mptgen.datasets.dataset import Dataset
-from mptgen.fitting.fit import fit_dataset
-from mptgen.labels import Floats, Labels
 from mptgen.runtime.changes import Changes
 from mptgen.runtime.sources import locate_model
 from mptgen.symbolic.derive import derive_model
@@ -26,8 +24,8 @@ from mptgen.symbolic.relations.separation import Law, find_separation
 
 Evidence = Literal["proved", "numerical"]
 
-_MATCHED = 1e-7**0.5
-"""A fit this close in every output counts as exact: the fitter seeks no SSE below 1e-7."""
+_MATCHED = 1e-4
+"""A fit this close in every output counts as exact. The search stops at an SSE of about 1e-9."""
 _MISSED = 2e-3
 """A fit this far off in some output counts as a miss. Between the two, nothing is claimed."""
 _MOST_POINTS = 512
@@ -125,7 +123,7 @@ def inclusion(inner: Variant, outer: Variant, outputs: Sequence[str]) -> Inclusi
 
 def fitted_inclusion(inner: Variant, outer: Variant, outputs: Sequence[str]) -> Inclusion:
     """Fit the outer model to predictions of the inner one, from the middle out to the edges."""
-    model = inner.model
+    model, compiled = inner.model, compiled_model(outer.reference, outer.changes)
     work = len(outputs) * max(outer.model.free_parameters, 1)
     count = int(np.clip(_WORK // work, _FEWEST_POINTS, _MOST_POINTS))
     tried, gap = 0, 0.0
@@ -134,7 +132,7 @@ def fitted_inclusion(inner: Variant, outer: Variant, outputs: Sequence[str]) -> 
         defined = np.flatnonzero(np.isfinite(predictions).all(axis=1))
         if not defined.size:
             continue
-        fits = _best_fits(outer, outputs, predictions[defined])
+        fits = closest_fits(compiled, outputs, predictions[defined], _MATCHED, starts=count)
         gaps = np.abs(fits - predictions[defined]).max(axis=1)
         tried, gap = tried + len(defined), float(gaps.max(initial=gap))
         if np.nan_to_num(gaps).max() > _MISSED:
@@ -156,24 +154,3 @@ def _higher_rank(inner: Model, outer: Model, outputs: Sequence[str]) -> bool:
     """Taking limits adds no dimension, so a model of higher rank cannot lie within the other."""
     own, other = generic_jacobian(inner, outputs), generic_jacobian(outer, outputs)
     return own.exact and other.exact and own.rank > other.rank
-
-
-def _best_fits(variant: Variant, outputs: Sequence[str], targets: Floats) -> Floats:
-    """Least squares, with each row as a participant who has one task."""
-    compiled = compiled_model(variant.reference, variant.changes)
-    # The fitter refuses data in which a `fixed:` applies nowhere, so each gets a spare row.
-    levels: list[Mapping[str, str]] = [{}] * len(targets)
-    levels += [when for _, when in compiled.fixed.values()]
-    dataset = Dataset(
-        kind="ratings",
-        source="predictions",
-        outputs=tuple(outputs),
-        values=np.resize(targets, (len(levels), len(outputs))),
-        participant=Labels.of(map(str, range(len(levels)))),
-        task={
-            column: Labels.of(row.get(column, "any level") for row in levels)
-            for column in compiled.signature.columns
-        },
-        simulated=True,
-    )
-    return fit_dataset(compiled, dataset).predictions[: len(targets)]
