@@ -1,6 +1,7 @@
 """What a user is told when their input is wrong: where, why and what to do."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -70,10 +71,18 @@ class Problems(list[Problem]):
 
 
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A remedy for an unknown name: the nearest known one, or else the choices."""
+    """A remedy for an unknown name: the nearest known one, or else the choices.
+
+    A number is near only to itself with other leading zeros: 17 is somebody else than 7.
+    """
     names = list(known)
-    folded = {candidate.casefold(): candidate for candidate in names[:2000]}
-    if close := difflib.get_close_matches(name.casefold()[:100], folded, n=1, cutoff=0.5):
+    folded = {_folded(candidate): candidate for candidate in names[:2000]}
+    cutoff = 1 if name.isdigit() else 0.5
+    if close := difflib.get_close_matches(_folded(name[:100]), folded, n=1, cutoff=cutoff):
         return f"Did you mean {folded[close[0]]!r}? {otherwise}".strip()
     choices = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
     return f"The choices are: {choices or 'none'}. {otherwise}".strip()
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", name.casefold())

@@ -148,3 +148,13 @@ def test_questions_that_a_task_does_not_ask_are_not_missing(write, models):
         1,euro,,40,,,30,,60,20,75,85,88
     """
     assert load_study("exp7", write("d.csv", text)).read(models.table).missing == 1
+
+
+@pytest.mark.parametrize(
+    ("who", "remedy"), [("7", "Did you mean '007'"), ("18", "The choices are: 007, 017")]
+)
+def test_no_other_participant_is_suggested_for_exclusion(write, models, who, remedy):
+    write("answers.csv", "id,MP\n007,1\n017,.5\n")
+    study = load_study(write("s.yaml", f"data: answers.csv\nexclude: {{{who}: asleep}}"))
+    with pytest.raises(InputError, match=remedy):
+        study.read(models.tree)
