@@ -1,6 +1,8 @@
 """A study: its data, how to read them, its design and its planned analyses."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -85,7 +87,8 @@ class Study:
         roles = self.roles
         if not self.own_data:  # Other data, such as simulated ones, may be tallied already.
             roles = replace(roles, trial=tuple(filter(self.sheet.find, roles.trial)))
-        data = spelt_as_declared(read_data(self.sheet, model, roles), self.factors)
+        with self._options_as_keys():
+            data = spelt_as_declared(read_data(self.sheet, model, roles), self.factors)
         asks = [task.asks for task in self.design.tasks] if self.design else []
         if data.kind == "ratings" and all(asks) and len(set(asks)) > 1:
             # In wide data, the cells of questions that a task does not ask are empty too.
@@ -122,10 +125,30 @@ class Study:
         """The included participants' cells, checked against the factors."""
         if self.data is None:
             raise refusal(str(self.path), "the study has no data file.", self.where_to_get_data)
-        sheet = load_sheet(self.data, self.roles)
-        if self.exclusions:
-            sheet = self._without_excluded(sheet)
-        return checked_sheet(sheet, self.factors, self.roles)
+        with self._options_as_keys():
+            sheet = load_sheet(self.data, self.roles)
+            if self.exclusions:
+                sheet = self._without_excluded(sheet)
+            return checked_sheet(sheet, self.factors, self.roles)
+
+    @contextmanager
+    def _options_as_keys(self) -> Iterator[None]:
+        """Readers advise options, which are refused beside a study. This adds their keys."""
+
+        def with_keys(problem: Problem) -> Problem:
+            options = dict.fromkeys(re.findall(r"--(\w+)", problem.remedy))
+            keys = [
+                f"--{name} is `{name}`" + " under `columns`" * (name not in StudyFile.model_fields)
+                for name in options
+                if hasattr(self.roles, name)
+            ]
+            where = f" In {self.path}, {' and '.join(keys)}." if keys else ""
+            return replace(problem, remedy=problem.remedy + where)
+
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(*map(with_keys, error.problems)) from None
 
     def _without_excluded(self, sheet: Sheet) -> Sheet:
         ids = sheet.require(self.roles.id, "The study excludes participants by it.")

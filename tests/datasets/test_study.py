@@ -158,3 +158,10 @@ def test_no_other_participant_is_suggested_for_exclusion(write, models, who, rem
     study = load_study(write("s.yaml", f"data: answers.csv\nexclude: {{{who}: asleep}}"))
     with pytest.raises(InputError, match=remedy):
         study.read(models.tree)
+
+
+def test_advice_on_options_names_the_study_s_keys(write, models):
+    write("answers.csv", "id,day,MP\n1,a,1\n1,b,.5\n")
+    keys = "s.yaml, --task is `task` under `columns` and --repeats is `repeats`.$"
+    with pytest.raises(InputError, match=keys):
+        load_study(write("s.yaml", "data: answers.csv")).read(models.tree)
