@@ -100,6 +100,8 @@ def read_rating_sheet(sheet: Sheet, model: Signature, roles: Roles) -> Dataset:
         notes.append(f"{repeated:,} ratings are means of repeated answers.")
     missing = int(totals.empty[:, : len(outputs)].sum())
     values = np.ascontiguousarray(means[:, : len(outputs)])
+    if hint and roles.scale is None and not (values % 1 > 0).any():
+        notes.append(f"Every answer is 0 or 1, and they are fitted as ratings. {hint}")
     return tasks.dataset(model, outputs, values, missing, notes, unfitted)
 
 

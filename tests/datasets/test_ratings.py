@@ -162,3 +162,9 @@ def test_answers_from_two_conditions_are_one_task_only_on_request(read, models, 
 )
 def test_columns_about_a_question_or_an_answer_are_no_conditions(read, models, text):
     assert read(text, models.tree).values.shape == (2, 4)
+
+
+@pytest.mark.parametrize(("last", "noted"), [("1", True), ("", True), ("0.5", False)])
+def test_ratings_that_may_be_yes_and_no_are_pointed_out(read, models, last, noted):
+    data = read(f"id,MP,AC\n1,1,0\n2,0,{last}\n", models.tree)
+    assert any("--patterns" in note for note in data.notes) is noted
