@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from mptgen.errors import refusal
-from mptgen.notation.forms import Form, Product, Quotient, Sum, product, replaced, total
+from mptgen.notation.forms import Form, Product, Quotient, Sum, product, replaced, total, unordered
 from mptgen.notation.names import default_name
 from mptgen.notation.printer import Printer, Statement, queries
 from mptgen.spec.expressions import Operation, Term
@@ -162,5 +162,10 @@ def _kept_apart(terms: list[Form]) -> Form:
 
 
 def _chain(left: Form, steps: list[Form], result: Form) -> Statement:
-    """The steps in turn, without any that only repeats another."""
-    return Statement(left, (*(s for s in dict.fromkeys(steps) if s not in (left, result)), result))
+    """The steps in turn, without any that only repeats another or changes its order."""
+    seen, kept = {unordered(left), unordered(result)}, []
+    for step in steps:
+        if (key := unordered(step)) not in seen:
+            seen.add(key)
+            kept.append(step)
+    return Statement(left, (*kept, result))

@@ -1,6 +1,7 @@
 """Expressions in reading order. sympy keeps none, so the order and the signs are settled here."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
@@ -69,6 +70,22 @@ def replaced(form: Form, values: Mapping[Symbol, Form]) -> Form:
         case Call(function, arguments):
             return Call(function, each(arguments))
     return values.get(form, form)
+
+
+def unordered(form: Form) -> Hashable:
+    """The same for forms that differ only in the order of terms and factors."""
+
+    def bag(parts: tuple[Form, ...]) -> Hashable:
+        return frozenset(Counter(map(unordered, parts)).items())
+
+    match form:
+        case Sum(added, subtracted):
+            return Sum, bag(added), bag(subtracted)
+        case Product(factors):
+            return Product, bag(factors)
+        case Quotient(first, second) | Power(first, second):
+            return type(form).__name__, unordered(first), unordered(second)
+    return form
 
 
 class Arranger:

@@ -26,6 +26,17 @@ def test_a_derivation_goes_from_the_paths_to_the_result(cli):
     ) in cli("latex", "mmt", "--derivation", "--format", "text").out
 
 
+def test_no_step_only_changes_the_order(write):
+    text = """
+        parameters: [a, b]
+        trees:
+          first: {a: {b: x, else: y}, else: y}
+          second: {b: {a: both, else: other}, else: other}
+    """
+    printed = mptgen.latex(write("m.yaml", text), derivation=True, format="text").text
+    assert "One path leads to both.\n\nboth = a*b\n\n" in printed
+
+
 def test_a_table_s_derivation_shows_the_worlds_and_the_ratio(cli):
     assert (
         "MP = P(Y | X)\n   = P(X and Y)/(P(X and not Y) + P(X and Y))\n   = p4/(p3 + p4)\n"
