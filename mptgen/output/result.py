@@ -131,7 +131,7 @@ class Result:
             if table.columns
         }
         if table_format != "csv":
-            contents["overview"] = [b for b in self._shown() if isinstance(b, Table) and b.columns]
+            contents["overview"] = _overview(self._shown())
         wanted = {Path(folder) / f"{n}.{table_format}": own for n, own in contents.items() if own}
         earlier = files.earlier_tables(Path(folder), self._command)
         for path in wanted:
@@ -158,6 +158,13 @@ class Result:
 
     def _all_fields(self) -> dict[str, Any]:
         return {name: self.field(name) for name in self._fields}
+
+
+def _overview(blocks: Sequence[Block]) -> list[Table]:
+    """A table without a title takes the first line of the heading as its caption."""
+    heading = next((block for block in blocks if isinstance(block, str)), "").partition("\n")[0]
+    tables = (block for block in blocks if isinstance(block, Table) and block.columns)
+    return [replace(table, title=table.title or heading) for table in tables]
 
 
 def _write_tables(path: Path, tables: Sequence[Table], table_format: str) -> None:

@@ -99,3 +99,10 @@ def test_an_interrupted_save_keeps_the_earlier_table(tmp_path, monkeypatch):
 def test_a_bad_format_or_folder_is_a_message(tmp_path, folder, table_format):
     with pytest.raises(InputError):
         result(a=TABLE).save(tmp_path / folder, table_format)
+
+
+def test_every_table_of_an_overview_has_a_caption(tmp_path):
+    found = Result({}, lambda: ["Models compared\nSeed: 1.", Table(TABLE.columns), TABLE])
+    (overview,) = found.save(tmp_path, "tex")
+    captions = [line for line in overview.read_text().splitlines() if "caption" in line]
+    assert captions == [r"\caption{Models compared}", r"\caption{Title}"]
