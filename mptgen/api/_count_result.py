@@ -25,13 +25,13 @@ class _Tables:
     """The tables of one fit, to participants or to their pooled counts."""
 
     def __init__(self, fit: Fit, settings: Settings, fia_draws: int | None) -> None:
-        self.fit, self._fia_draws = fit, fia_draws
+        self.fit, self.fia_draws = fit, fia_draws
         self.uncertainty = Uncertainty(fit, settings)
 
     @cached_property
     def measures(self) -> Table:
         plain, (p, method) = self.uncertainty.measures, self.uncertainty.p_values
-        value, error = fia(self.fit, self._fia_draws, self.uncertainty.settings.seed)
+        value, error = fia(self.fit, self.fia_draws, self.uncertainty.settings.seed)
         columns = {**plain.columns, "p": p, "p_method": method, "fia": value, "fia_error": error}
         columns |= {name: _whole(columns[name]) for name in ("n", "k", "df")}
         return tidy.marked(replace(plain, columns=columns), self.fit)
@@ -120,7 +120,7 @@ def _pooled_blocks(tables: _Tables, what: str) -> list[Block]:
             f"The model is not identifiable here: {fit.free_parameters[0]:.0f} free parameters, "
             f"rank {row['k']}. FIA is undefined."
         )
-    elif row["fia"] is None:
+    elif row["fia"] is None and tables.fia_draws is None:
         notes.append("FIA takes long for a model this large; --fia DRAWS computes it.")
     explained = [f"lower, upper: {level * 100:g}% profile-likelihood interval."]
     statuses = set(tables.estimates.columns["status"].tolist())

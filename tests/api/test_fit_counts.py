@@ -155,3 +155,9 @@ def test_a_misspelt_restriction_is_an_error(cli, write):
     data = write("d.csv", "hit,miss,false_alarm,correct_rejection\n70,30,20,80")
     refused = cli("fit", "two_high_threshold", data, "--restrict", "Dnn = Do")
     assert (refused.status, "Did you mean 'Dn'" in refused.err) == (2, True)
+
+
+def test_skipping_fia_is_not_blamed_on_the_model():
+    fit = mptgen.fit("source_monitoring_equal", "source_monitoring", fia=0)
+    assert fit.pooled["fia"] is None
+    assert "FIA takes long" not in repr(fit)
