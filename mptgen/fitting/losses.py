@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from mptgen.labels import Floats
+from mptgen.labels import Flags, Floats
 
 _LEAST_PROBABILITY = 1e-100
 
@@ -18,6 +18,9 @@ class Loss(Protocol):
 
     def terms(self, predicted: Floats, data: Floats) -> tuple[Floats, Floats, Floats]:
         """The loss per row, and its first and second derivative by the prediction."""
+
+    def adjust(self, weight: Floats, predicted: Floats, data: Floats, far: Flags) -> Floats:
+        """The second derivative, changed to one that gives better steps where a run is `far`."""
 
     def against(self, cloud: Floats, data: Floats) -> Floats:
         """Each problem's loss at each of many predictions, up to a constant per problem."""
@@ -44,6 +47,9 @@ class Squared:
         residual *= 0.5
         return residual, slope, data[1]
 
+    def adjust(self, weight: Floats, predicted: Floats, data: Floats, far: Flags) -> Floats:
+        return weight
+
     def against(self, cloud: Floats, data: Floats) -> Floats:
         features = np.concatenate([cloud * cloud / 2, -cloud], dtype=np.float32)
         return np.matmul(np.concatenate([data[1], data[1] * data[0]], dtype=np.float32).T, features)
@@ -61,14 +67,24 @@ class Multinomial:
     def pack(counts: Floats, totals: Floats) -> Floats:
         """`totals` holds, for each count, the total of its tree."""
         inverse = np.divide(totals, counts, out=np.ones_like(counts), where=counts > 0)
-        return np.stack([-2 * counts, inverse])
+        return np.stack([-2 * counts, inverse, counts == 0])
 
     def terms(self, predicted: Floats, data: Floats) -> tuple[Floats, Floats, Floats]:
-        probability = np.maximum(predicted, _LEAST_PROBABILITY)
+        # An empty category counts as certain, and adds 0. Any other is infinitely bad at 0.
+        probability = np.maximum(predicted, data[2])
         slope = data[0] / probability
-        loss = np.log(probability * data[1])
+        weight = slope / probability
+        probability *= data[1]
+        loss = np.log(probability, out=probability)
         loss *= data[0]
-        return loss, slope, np.negative(slope / probability)
+        return loss, slope, np.negative(weight, out=weight)
+
+    def adjust(self, weight: Floats, predicted: Floats, data: Floats, far: Flags) -> Floats:
+        """Half-way to Fisher's scoring. Newton's steps only double a probability that is low."""
+        ratio = np.abs(predicted)
+        ratio *= data[1]
+        ratio[:, ~far] = 1
+        return np.multiply(np.sqrt(ratio, out=ratio), weight, out=ratio)
 
     def against(self, cloud: Floats, data: Floats) -> Floats:
         logs = np.log(np.maximum(cloud, _LEAST_PROBABILITY)).astype(np.float32)

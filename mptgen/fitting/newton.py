@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mptgen.fitting.objective import Data, Objective
+from mptgen.fitting.race import Race
 from mptgen.fitting.step import dot, newton_step
 from mptgen.labels import Flags, Floats, Integers
 
@@ -23,7 +24,6 @@ class _Runs:
     """The state of the runs still in the batch. Every array has them along its last axis."""
 
     index: Integers
-    problem: Integers
     live: Flags
     x: Floats
     loss: Floats
@@ -44,21 +44,18 @@ def minimise(
     data: Data,
     tolerance: float,
     problem: Integers | None = None,
-    to_beat: Floats | None = None,
     most_steps: int = 400,
 ) -> tuple[Floats, Floats]:
     """Follow each column of `x` down to a local minimum, and return those with their losses.
 
-    Runs with the same number in `problem` compete, with each other and with that problem's loss
-    in `to_beat`. One that has no prospect of the lead stops early.
+    Runs with the same number in `problem` race, and the losers stop early.
     """
     count = x.shape[1]
     final_x, final_loss = x.copy(), np.empty(count)
-    leaders = np.full(count, np.inf) if to_beat is None else to_beat.copy()
+    race = None if problem is None else Race(len(x), problem)
     radius = _FIRST_UNBOUNDED_RADIUS if objective.unknowns.unbounded.any() else _FIRST_RADIUS
     runs = _Runs(
         np.arange(count),
-        np.arange(count) if problem is None else problem,
         np.ones(count, bool),
         x,
         *objective.expand(x, data, np.full(count, np.inf)),
@@ -74,10 +71,9 @@ def minimise(
     for steps_left in reversed(range(most_steps)):
         prospect = _choose_step(objective, runs)
         done = ~(runs.promise > tolerance) | (runs.loss < tolerance) | (steps_left == 0)
-        if problem is not None:
-            np.minimum.at(leaders, runs.problem, np.where(runs.live, runs.loss, np.inf))
-            leader = leaders[runs.problem]
-            done |= (runs.loss - leader > 15 * prospect) | (leader < tolerance)
+        if race:
+            goal = runs.x + runs.step
+            done |= race.retire(runs.index, runs.live, runs.loss, goal, prospect, tolerance)
         if len(finished := np.flatnonzero(done & runs.live)):
             final_x[:, runs.index[finished]] = runs.x[:, finished]
             final_loss[runs.index[finished]] = runs.loss[finished]
@@ -90,7 +86,8 @@ def minimise(
                 runs = _Runs(*(array.take(keep, -1) for array in vars(runs).values()))
                 data = [array.take(keep, -1) for array in data]
         _take_step(objective, runs, data)
-    return final_x, final_loss
+    ends = race.finishers() if race else slice(None)
+    return final_x[:, ends], final_loss[ends]
 
 
 def _choose_step(objective: Objective, runs: _Runs) -> Floats:

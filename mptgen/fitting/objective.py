@@ -1,6 +1,7 @@
 """A loss on a generated function, with its exact gradient and Hessian by a problem's unknowns."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -15,8 +16,12 @@ Data = Sequence[Floats]
 """One packed array per part of an objective."""
 
 _FAST_PROGRESS = 0.05
-_NUMBERS_IN_CACHE = 100_000
+_NUMBERS_IN_CACHE = 250_000
 _MOST_NUMBERS = 8_000_000
+
+# Once glibc has freed a block this large, it stops handing smaller ones back to the system. That
+# saves faulting the solver's arrays in again at every step.
+np.empty(30_000_000, np.uint8)
 
 
 class Unknowns:
@@ -201,16 +206,17 @@ class Objective:
             loss.terms(values, own)
             for (_, loss), (values, _, _), own in zip(self.parts, evaluated, data, strict=True)
         ]
-        total = np.sum([term[0].sum(axis=0) for term in terms], axis=0)
-        exact: Flags | bool = True if before is None else total > (1 - _FAST_PROGRESS) * before
-        found = []
-        for assembly, (_, first, second), (_, slope, weight) in zip(
-            self._assemblies, evaluated, terms, strict=True
+        total = reduce(np.add, (np.add.reduce(term[0]) for term in terms))
+        far = total < (-np.inf if before is None else (1 - _FAST_PROGRESS) * before)
+        far_runs, found = np.count_nonzero(far), []
+        for assembly, (_, loss), own, (values, first, second), (_, slope, weight) in zip(
+            self._assemblies, self.parts, data, evaluated, terms, strict=True
         ):
-            own = first[assembly.index]
-            gradient, hessian = assembly.gradient(own, slope), assembly.products(own, weight)
-            if np.any(exact):
-                hessian += assembly.curvature(second, slope * exact)
+            used = first[assembly.index]
+            adjusted = loss.adjust(weight, values, own, far) if far_runs else weight
+            gradient, hessian = assembly.gradient(used, slope), assembly.products(used, adjusted)
+            if far_runs < len(far):
+                hessian += assembly.curvature(second, slope * ~far)
             found.append((gradient, hessian))
         for more_gradient, more_hessian in found[:-1]:
             gradient += more_gradient

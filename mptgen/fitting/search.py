@@ -1,24 +1,30 @@
 """The search for the global optimum. It is the same on every run.
 
-Every problem gets two starts from the cloud. That settles most: the fit is perfect, or both runs
-agree and the loss rises steeply all around. The others get rounds of further starts, from the
-cloud and from variations on the two best minima so far. Rounds go on while they find a better
-minimum or a new runner-up, or seldom return to the best.
+Every problem gets a few starts from the cloud. That settles most: the fit is perfect, or all runs
+agree and the loss rises steeply all around. The others get rounds of further starts: from the
+cloud, near corners, and from variations on the two best minima so far. Rounds go on while they
+find a better minimum or a new runner-up, or seldom return to the best.
 """
 
 import numpy as np
 
 from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
-from mptgen.fitting.variations import variations
+from mptgen.fitting.ranks import at_wall
+from mptgen.fitting.variations import near_corners, variations
 from mptgen.labels import Flags, Floats
 
-_FIRST_STARTS = 2
-_MORE_STARTS = 6
+_FIRST_STARTS = 6
+_MORE_STARTS = 4
+_FIRST_CORNERS = 4
+_MORE_CORNERS = 12
 _SHARES_MOVED = (0.0, 0.3, 0.6)
 """For each pair of variations on the best point, the share of the unknowns that go to an edge."""
 _MOST_ROUNDS = 10
 _MOST_ROUNDS_WITHOUT_GAIN = 3
+_STEEP = 0.25
+"""The share of its own size by which a loss must rise all around a minimum."""
+_MANY_WALLS = 4
 _APART = 0.02
 _BEST, _RIVAL, _RUNNER_UP = range(3)
 
@@ -37,33 +43,43 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
         starts = problem.cloud.points[:, problem.cloud.best_apart(problem.loss, own, wanted)[used:]]
         used = wanted
         if round_:
-            near_best = variations(problem, kept[:, _BEST], own, _SHARES_MOVED, rng)
-            near_runner_up = variations(problem, kept[:, _RUNNER_UP], own, _SHARES_MOVED[:1], rng)
-            starts = np.concatenate([starts, near_best, near_runner_up], axis=1)
-        ends, reached = _run(problem, starts, own, before[_BEST])
+            others = [
+                variations(problem, kept[:, _BEST], own, _SHARES_MOVED, rng),
+                variations(problem, kept[:, _RUNNER_UP], own, _SHARES_MOVED[:1], rng),
+                near_corners(problem, own, _FIRST_CORNERS if round_ == 1 else _MORE_CORNERS, rng),
+            ]
+            # The best so far runs too, as the one to beat.
+            starts = np.concatenate([starts, *others, kept[:, _BEST, None]], axis=1)
+        ends, reached = _run(problem, starts, own)
         kept, now = _leaders(problem, np.concatenate([kept, ends], 1), np.vstack([before, reached]))
         points[..., unsure], losses[:, unsure] = kept, now
 
-        least = now[_BEST]
+        best, least = kept[:, _BEST], now[_BEST]
         agreeing = np.mean(reached <= least + 1e-3 * np.minimum(least, 1) + 100 * tolerance, axis=0)
         if round_:
             contender = now[_RUNNER_UP] < np.minimum(0.98 * before[_RUNNER_UP], 1.5 * least)
             again = least < before[_BEST] - 100 * tolerance
-            again |= (contender | (agreeing < 0.3)) & (round_ < _MOST_ROUNDS_WITHOUT_GAIN)
+            again |= (contender | (agreeing < 0.33)) & (round_ < _MOST_ROUNDS_WITHOUT_GAIN)
+            if round_ == 1:
+                # Minima of like depth, or at many walls, tend to come in numbers.
+                stuck = at_wall(problem, best) | problem.outputs.idle(best)
+                again |= (now[_RUNNER_UP] < 3 * least) | (stuck.sum(axis=0) >= _MANY_WALLS)
         else:
-            again = (agreeing < 1) | (problem.objective.least_rise(kept[:, _BEST], [own]) < least)
+            again = (agreeing < 1) | (problem.objective.least_rise(best, [own]) < _STEEP * least)
+            # A G² this large may reject the model, so it has to be sure.
+            again |= least > problem.outputs.rows
         unsure = unsure[again & (least > 2 * tolerance)]
         if not len(unsure):
             break
     return points[:, _BEST], losses[_BEST], points[:, _RIVAL]
 
 
-def _run(problem: Problem, starts: Floats, data: Floats, to_beat: Floats) -> tuple[Floats, Floats]:
+def _run(problem: Problem, starts: Floats, data: Floats) -> tuple[Floats, Floats]:
     """`starts` and the results are (unknowns, starts, problems)."""
     unknowns, each, count = starts.shape
     owner = np.tile(np.arange(count), each)
     flat, tolerance = starts.reshape(unknowns, each * count), problem.loss.tolerance
-    x, loss = minimise(problem.objective, flat, [data[..., owner]], tolerance, owner, to_beat)
+    x, loss = minimise(problem.objective, flat, [data[..., owner]], tolerance, owner)
     return x.reshape(starts.shape), loss.reshape(each, count)
 
 

@@ -10,7 +10,7 @@ from mptgen.labels import Floats
 _HELD = 1e200
 """Added to the diagonal, this keeps an unknown where the right-hand side puts it."""
 _AT_BOUND = 1e-12
-_MOST_PASSES = 3
+_MOST_PASSES = 2
 
 
 def dot(a: Floats, b: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""New starts made from a local minimum."""
+"""Starts for problems that the cloud does not settle."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from mptgen.labels import Flags, Floats
 
 _EDGE = 0.02
 _CORNERS_TRIED = 48
+_CANDIDATES = 8
 
 
 def variations(
@@ -32,7 +33,19 @@ def variations(
     return starts
 
 
-@np.errstate(all="ignore")
+def near_corners(problem: Problem, data: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """Points with most unknowns close to an edge. Each is the best of a few for its problem."""
+    unknowns = problem.unknowns
+    unit = rng.beta(0.15, 0.15, (unknowns.count, count * _CANDIDATES)).clip(1e-3, 1 - 1e-3)
+    points = unknowns.model.spread(unit, unknowns.coordinate)
+    with np.errstate(all="ignore"):
+        scores = problem.loss.against(problem.outputs.values(points), data)
+    picks = (
+        np.where(np.isnan(scores), np.inf, scores).reshape(-1, count, _CANDIDATES).argmin(axis=2)
+    )
+    return points[:, (picks + _CANDIDATES * np.arange(count)).T]
+
+
 def _best_corner(problem: Problem, x: Floats, idle: Flags, corners: Floats, data: Floats) -> Floats:
     """Several idle unknowns have too many corners to start from each, so the loss picks one."""
     points = np.where(idle[:, None], corners, x[:, None])

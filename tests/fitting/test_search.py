@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.optimize import brentq, least_squares
-from scipy.special import expit, logit
+from scipy.optimize import brentq, least_squares, minimize
+from scipy.special import expit, logit, rel_entr
 
 from mptgen.api._compiled import compiled_model
 from mptgen.datasets.study import load_study
@@ -69,6 +69,41 @@ def test_a_symmetric_case_has_its_closed_form():
     fit = fit_dataset(model, dataset(model, [[answer, 0.6, 0.8, 0.7], [0.9, 0.7, 0.9, 0.7]]))
     assert fit.loss[0] < 1e-9
     np.testing.assert_allclose(fit.predictions[1], expit(logit(0.8)), atol=1e-4)
+
+
+def test_a_narrow_basin_that_most_starts_overlook():
+    model, answers = compiled_model("suppositional_exclusive"), np.array([0.74, 0.63, 0.67, 0.26])
+    starts = np.random.default_rng(0).beta(0.3, 0.3, (60, len(model.parameters))).clip(0.01, 0.99)
+    found = [
+        2 * least_squares(lambda x: model.predict(x) - answers, start, model.jacobian, (0, 1)).cost
+        for start in starts
+    ]
+    assert min(found) < np.median(found) - 0.003
+    assert fit_dataset(model, dataset(model, [answers])).loss[0] <= min(found) + 1e-6
+
+
+def test_a_rare_category_among_thousands_is_never_given_probability_zero(write):
+    """A step to c = 1 gains more on the large counts than any finite penalty on the 2 costs."""
+    spec = """
+        parameters: [a, b, c]
+        trees:
+          S: {c: {b: {a: S0, else: S1}, else: {a: S1, else: S0}}, else: {a: S0, else: S1}}
+          T: {b: T0, else: {a: {c: T1, else: T2}, else: {c: T3, else: T2}}}
+          U:
+            c: {a: {b: U0, else: U1}, else: {b: U2, else: U0}}
+            else: {a: {b: U0, else: U2}, else: {b: U1, else: U0}}
+          V: {c: {b: V0, else: {a: V1, else: V2}}, else: {a: {b: V1, else: V2}, else: V1}}
+    """
+    model = compiled_model(write("rare.yaml", spec))
+    trees = [[4736, 264], [0, 270, 2, 4728], [4709, 291, 0], [0, 270, 4730]]
+    counts = np.concatenate(trees)
+
+    def g_squared(logits):
+        return 2 * rel_entr(counts, 5000 * model.predict(expit(logits))).sum()
+
+    best = minimize(g_squared, [-3, -9, 7], method="Nelder-Mead")
+    assert best.fun < 3
+    assert fit_dataset(model, dataset(model, [counts])).loss[0] <= best.fun + 1e-5
 
 
 def test_a_task_is_fitted_alike_whatever_else_is_in_the_data():
