@@ -1,6 +1,6 @@
 """Tests of a model against one that contains it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,9 @@ from mptgen.stats.uncertainty import chi2_p
 _ENOUGH = 20
 _FIRST_DRAWS = 25
 _MANY = 200
+_MOST_NORMAL = 400
+_DECISIVE_Z = (1.64, 3.1)
+"""Between these, p lies between .05 and .001."""
 _NUMBERS_AT_ONCE = 1_000_000
 _LEAST_EXPECTED = 5
 
@@ -118,15 +121,10 @@ class RatioTest:
         return answers * np.maximum(np.log(np.maximum(null, least) / np.maximum(full, least)), 0)
 
     def _summed_bootstrap(self, observed: float, means: Floats) -> tuple[float, str]:
-        """Besag and Clifford's sequential rule, with the whole sample as one draw.
-
-        The cube root of a sum over many is close to normal, so a few draws give its law.
-        """
+        """Besag and Clifford's sequential rule, with the whole sample as one draw."""
         if self.judged.sum() >= _MANY:
-            drawn = np.cbrt(np.concatenate(list(self._summed_draws(means, _FIRST_DRAWS))))
-            spread = max(drawn.std(ddof=1) * np.sqrt(1 + 1 / len(drawn)), 1e-6)
-            p = stdtr(len(drawn) - 1, (drawn.mean() - np.cbrt(observed)) / spread)
-            return float(p) if observed else 1.0, "normal bootstrap"
+            draws = self._summed_draws(means, max(min(self.draws, _MOST_NORMAL), _FIRST_DRAWS))
+            return _normal_p(observed, draws) if observed else 1.0, "normal bootstrap"
         reached = np.empty(0, bool)
         for drawn in self._summed_draws(means, self.draws):
             reached = np.append(reached, ~(drawn < observed - 1e-6))
@@ -155,3 +153,20 @@ class RatioTest:
         noise = np.nan_to_num(residual_noise(null))
         means = predicted + 0 * null.data.values[rows]
         return lambda count: np.clip(rng.normal(means, noise, (count, *means.shape)), 0, 1)
+
+
+def _normal_p(observed: float, draws: Iterable[Floats]) -> float:
+    """The cube root of a sum over many is close to normal, so a few draws give its law.
+
+    More are taken while their error could carry p across a usual significance level.
+    """
+    roots = np.empty(0)
+    for drawn in draws:
+        roots = np.append(roots, np.cbrt(drawn))
+        if (count := len(roots)) >= _FIRST_DRAWS:
+            spread = max(roots.std(ddof=1) * np.sqrt(1 + 1 / count), 1e-6)
+            z = (np.cbrt(observed) - roots.mean()) / spread
+            margin = 3 * np.sqrt((1 + z**2 / 2) / count)
+            if not _DECISIVE_Z[0] - margin < z < _DECISIVE_Z[1] + margin:
+                break
+    return float(stdtr(count - 1, -z))
