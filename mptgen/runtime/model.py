@@ -32,7 +32,6 @@ class Expansion:
     rows: int
     first: Integers
     second: Integers
-    has_second: bool
 
     def values(self, z: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -127,5 +126,4 @@ def _expansion(module: dict[str, Any], name: str, rows: int) -> Expansion:
         rows,
         np.array(first, np.intp).reshape(-1, 2),
         np.array(second or (), np.intp).reshape(-1, 3),
-        second is not None,
     )

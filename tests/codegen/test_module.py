@@ -143,6 +143,6 @@ def test_every_process_generates_the_same_text():
 def test_a_model_too_large_for_second_derivatives_is_still_fitted(write, monkeypatch, cli):
     monkeypatch.setattr(functions, "MOST_SECOND_ORDER_WORK", 0)
     spec = write("first_order.yaml", "extends: mmt_deductive")
-    assert not compiled_model(spec).expand_outputs.has_second
+    assert not len(compiled_model(spec).expand_outputs.second)
     fitted = cli("fit", spec, shipped.DATA / "exp5.csv", "--task=content", "--scale=100", "--json")
     assert fitted.json["summary"]["rmse"] == pytest.approx(0.1508, abs=5e-5)
