@@ -99,8 +99,8 @@ def recover(
 
 def _parameter_notes(planning: Planning) -> list[str]:
     return [
-        "bias (estimate minus truth), rmse and correlation are over the determined estimates, "
-        "if those are at least half.",
+        "bias (estimate minus truth), rmse and correlation are over the determined, finite "
+        "estimates, if those are at least half.",
         "boundary and undetermined are shares of all n.",
         f"{'Other true' if planning.values else 'True'} values are drawn over their whole range, "
         "which flatters correlations: --values a=0.3:0.7 narrows one.",

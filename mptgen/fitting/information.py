@@ -11,19 +11,20 @@ _ROUNDING = 1e-12
 
 
 @np.errstate(all="ignore")
-def local_information(problem: Problem, values: Floats, x: Floats) -> tuple[Floats, Integers]:
-    """Standard errors of the quantities, and the degrees of freedom left at the estimate `x`.
+def standard_errors(problem: Problem, values: Floats, x: Floats) -> tuple[Floats]:
+    """Those of the quantities at the estimate `x`, from the observed information.
 
-    Errors come from the observed information. Where an unknown at its boundary makes that
-    indefinite, it is held there. A quantity derived from it has no error. The degrees
-    of freedom count neither such an unknown nor a category whose fitted probability is 0.
+    Where an unknown at its boundary makes that indefinite, it is held there. A quantity derived
+    from it has no error.
     """
     data = problem.pack(values)
     hessian = problem.objective.pattern.dense(problem.objective.expand(x, [data])[2])
     information = np.nan_to_num(hessian, posinf=0, neginf=0) / 2
     walled, strength = at_wall(problem, x).T, np.diagonal(information, 0, 1, 2)
-    felt = np.abs(problem.outputs.jacobian(x)).max(axis=1, initial=0)
-    active = (strength > 0) & (felt > np.where(problem.unknowns.unbounded.T, 1e-12, 1e-7))
+    # Where no prediction has a slope, as at the top of u(1 − u), its curvature may still inform.
+    least = np.where(problem.unknowns.unbounded.T, 1e-12, 1e-7)
+    felt = np.abs(problem.outputs.jacobian(x)).max(axis=1, initial=0) > least
+    active = (strength > 0) & (felt | (strength > 10 * least * problem.loss.scale(data)[:, None]))
     # With a diagonal of ones, a weak direction is not lost beside a strong one.
     unit = np.where(active, strength**-0.5, 0)
     information *= unit[:, None] * unit[:, :, None]
@@ -34,10 +35,15 @@ def local_information(problem: Problem, values: Floats, x: Floats) -> tuple[Floa
     along = (slopes * unit[:, None]) @ directions
     inverses = np.where(strengths > _ROUNDING, 1 / strengths, 0)
     variances = np.einsum("nqd,nd->qn", along**2, inverses)
-    derived = slice(len(problem.model.parameters) * problem.unknowns.tasks, None)
+    variances[variances == 0] = np.nan
+    derived = slice(problem.parameter_rows, None)
     variances[derived][problem.quantities.touching(walled.T)[derived]] = np.nan
+    return (np.sqrt(variances),)
 
+
+def degrees_left(problem: Problem, values: Floats, x: Floats) -> tuple[Integers]:
+    """The df at `x`, counting neither an unknown at its boundary nor a category fitted as 0."""
     predicted = problem.outputs.values(x) * observed(problem, values)
     possible, trees = predicted > 1e-6, predicted.sum(axis=0).round()
     df = possible.sum(axis=0) - trees - ranks_at(problem, x, possible)
-    return np.sqrt(variances), df.astype(int)
+    return (df.astype(int),)

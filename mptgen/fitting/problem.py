@@ -9,7 +9,7 @@ from mptgen.fitting.cloud import Cloud
 from mptgen.fitting.layout import Shape
 from mptgen.fitting.losses import Loss, Multinomial, Squared
 from mptgen.fitting.objective import Objective, Part, Unknowns
-from mptgen.labels import Floats
+from mptgen.labels import Floats, Integers
 from mptgen.runtime.model import CompiledModel
 
 
@@ -22,6 +22,8 @@ class Problem:
         self.outputs = Part(model.expand_outputs, shape.outputs, self.unknowns)
         self.loss: Loss = Multinomial() if kind == "counts" else Squared()
         self.objective = Objective(self.unknowns, (self.outputs, self.loss))
+        self.parameter_rows = len(model.parameters) * self.unknowns.tasks
+        """How many rows of `quantities` come before the derived ones."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return problem_of, (self.model, self.shape, self.kind)
@@ -34,6 +36,16 @@ class Problem:
     def quantities(self) -> Part:
         rows = range(len(self.model.quantities))
         return Part(self.model.expand_quantities, rows, self.unknowns)
+
+    @cached_property
+    def twins(self) -> Integers:
+        """For each row of `quantities`, the first row that is the same by sharing."""
+        _, rows, unknowns = self.quantities.first
+        behind = [[row // self.unknowns.tasks] for row in range(self.quantities.rows)]
+        for row, unknown in zip(rows.tolist(), unknowns.tolist(), strict=True):
+            behind[row].append(unknown)
+        firsts: dict[tuple[int, ...], int] = {}
+        return np.array([firsts.setdefault(tuple(k), row) for row, k in enumerate(behind)], np.intp)
 
     @cached_property
     def pulled(self) -> Objective:
@@ -50,6 +62,7 @@ class Problem:
             return Squared.pack(rows)
         return Multinomial.pack(rows, self.model.tree_totals(values).reshape(rows.shape))
 
+    @np.errstate(all="ignore")
     def misfit(self, x: Floats, data: Floats) -> Floats:
         """The loss alone, on packed data."""
         return self.loss.terms(self.outputs.values(x), data)[0].sum(axis=0)

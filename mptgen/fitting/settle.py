@@ -7,13 +7,12 @@ Runs from scattered corners, and pulls towards two of them, show what can move a
 
 import numpy as np
 
+from mptgen.fitting.derived import LEAST_SPREAD, limiting_values
 from mptgen.fitting.losses import Squared
 from mptgen.fitting.newton import minimise
 from mptgen.fitting.problem import Problem
 from mptgen.labels import Flags, Floats
 
-_LEAST_SPREAD = 0.002
-"""A quantity is undetermined if equally good fits differ in it by this share of its range."""
 _POLISH = 1e-5
 """The final tolerance, as a share of the search's."""
 _PULLS = (1e-2, 1e-4, 1e-7)
@@ -22,6 +21,7 @@ _FLAT = 1e-5
 _CORNER_PAIRS = 4
 _MOST_STEPS = 50
 """Past this, a run only creeps along a valley in which all fits are equal."""
+_MOST_STEPS_FROM_A_CORNER = 32
 
 
 @np.errstate(all="ignore")
@@ -33,6 +33,7 @@ def settle(
     # A search that found a perfect fit may have stopped the rival short of another.
     found = problem.misfit(best, data)
     close = (problem.misfit(rival, data) < found + 1e-3) | (found < 2 * problem.loss.tolerance)
+    close &= (rival != best).any(axis=0)
     both = np.concatenate([np.arange(count), np.flatnonzero(close)])
     points, losses = _polish(problem, np.hstack([best, rival[:, close]]), data[..., both])
     best, rival, least = points[:, :count], rival.copy(), losses[:count]
@@ -62,7 +63,8 @@ def _equal_fits(
     corners += np.linspace(-0.05, 0.05, unknowns.count)[:, None]
     starts = unknowns.model.spread(np.hstack([corners, 1 - corners]), unknowns.coordinate)
     runs = starts.shape[1]
-    ends, losses = _polish(problem, np.repeat(starts, count, axis=1), np.tile(data, runs))
+    starts = np.repeat(starts, count, axis=1)
+    ends, losses = _polish(problem, starts, np.tile(data, runs), _MOST_STEPS_FROM_A_CORNER)
     ends = np.where(
         losses.reshape(runs, count) <= limit, ends.reshape(-1, runs, count), best[:, None]
     )
@@ -76,7 +78,7 @@ def _explore(
     problems = np.arange(len(limit))
 
     def quantities(points: Floats) -> Floats:
-        return problem.quantities.values(points.reshape(len(points), -1)).reshape(
+        return limiting_values(problem, points.reshape(len(points), -1)).reshape(
             -1, *points.shape[1:]
         )
 
@@ -103,16 +105,17 @@ def _explore(
     low, high = problem.ranges()
     bounded = np.isfinite(high - low)
     spread = np.ptp(found, axis=1) / np.where(bounded, high - low, 1 + np.abs(final))
+    spread[(found == final[:, None]).all(axis=1)] = 0
     # A value is infinite if it grew as the pull faded, and more of the same does no harm.
-    growth = np.abs(final) - np.abs(problem.quantities.values(halfway))
+    growth = np.abs(final) - np.abs(limiting_values(problem, halfway))
     further = np.clip(2 * end - halfway, problem.unknowns.low, problem.unknowns.high)
     harmless = problem.misfit(further, data) < limit + 1e3 * problem.loss.tolerance
     endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
     # So is one that lies too far out for any pull to bring it back.
     scaleless = problem.unknowns.unbounded & ~problem.unknowns.logarithmic
     stranded = problem.quantities.touching(problem.outputs.idle(end, 1e-30) & scaleless)
-    endless |= ~bounded & stranded & (spread < _LEAST_SPREAD)
-    return end, ~(spread < _LEAST_SPREAD) & ~endless, endless
+    endless |= ~bounded & stranded & (spread < LEAST_SPREAD)
+    return end, ~(spread < LEAST_SPREAD) & ~endless, endless
 
 
 def _draw_towards(
@@ -146,9 +149,11 @@ def _fade(
     return np.where(costless, x, ends), x, loss
 
 
-def _polish(problem: Problem, x: Floats, data: Floats) -> tuple[Floats, Floats]:
+def _polish(
+    problem: Problem, x: Floats, data: Floats, most_steps: int = 2 * _MOST_STEPS
+) -> tuple[Floats, Floats]:
     tolerance = problem.loss.tolerance * _POLISH
-    return minimise(problem.objective, x, [data], tolerance, most_steps=2 * _MOST_STEPS)
+    return minimise(problem.objective, x, [data], tolerance, most_steps=most_steps)
 
 
 def _middles(problem: Problem) -> tuple[Floats, Floats]:
@@ -156,7 +161,7 @@ def _middles(problem: Problem) -> tuple[Floats, Floats]:
 
     A range with one end has its middle 1 from that end, and one with none has it at 0.
     """
-    low, high = problem.ranges()[:, : len(problem.model.parameters) * problem.unknowns.tasks]
+    low, high = problem.ranges()[:, : problem.parameter_rows]
     middle = np.select(
         [np.isfinite(high - low), np.isfinite(low), np.isfinite(high)],
         [(low + high) / 2, low + 1, high - 1],

@@ -35,11 +35,8 @@ class Quantity:
     def __init__(self, fit: Fit, name: str) -> None:
         self.name, self.data = name, fit.data
         column = fit.model.quantities.index(name)
-        status, values = fit.estimates.status[:, column], fit.estimates.values[:, column]
-        self.estimated: Flags = status != Status.FIXED
-        # How far the solver went towards an infinite limit says nothing about the participant.
-        values = np.where(fit.estimates.infinite[:, column], np.copysign(np.inf, values), values)
-        self.values = np.where(status <= Status.BOUNDARY, values, np.nan)
+        self.estimated: Flags = fit.estimates.status[:, column] != Status.FIXED
+        self.values = fit.estimates.determined[:, column]
         self._unit = cells(fit.data, fit.model.per[name])
         low, high = fit.model.ranges[name]
         sizes = np.abs(self.values[np.isfinite(self.values)])

@@ -75,7 +75,7 @@ def recoveries(
 
 
 def accuracy(true: Floats, found: Floats) -> dict[str, float]:
-    """Over the determined estimates, unless they are a minority, which would flatter the rest."""
+    """Over the finite estimates, unless they are a minority, which would flatter the rest."""
     known = np.isfinite(found)
     if known.mean() < 0.5:
         return dict.fromkeys(("bias", "rmse", "correlation"), np.nan)

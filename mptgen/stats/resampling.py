@@ -105,9 +105,10 @@ def bootstrap_estimates(
         )
         values = np.concatenate([refit.estimates.determined for refit in refits])
         values = values.reshape(draws, len(rows), -1)
-        known = np.isfinite(values)
+        known = ~np.isnan(values)
         mean = np.nansum(values, axis=0) / known.sum(axis=0)
-        found[0, rows] = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / (known.sum(axis=0) - 1))
+        squares = np.sum((values - mean) ** 2, axis=0, where=known)
+        found[0, rows] = np.sqrt(squares / (known.sum(axis=0) - 1))
         found[1, rows] = np.quantile(
             np.where(known, values, low), (1 - level) / 2, 0, method="lower"
         )

@@ -38,7 +38,7 @@ def estimates_table(fit: Fit, more: Mapping[str, Any] | None = None, title: str 
         labels[name] = Labels(codes, (*factor.levels, None))  # type: ignore[arg-type]
     own = {
         "parameter": Labels(quantity, fit.model.quantities),
-        "value": fit.estimates.values[rows, quantity],
+        "value": fit.estimates.limits[rows, quantity],
         **{name: column[rows, quantity] for name, column in (more or {}).items()},
         "status": Labels(fit.estimates.status[rows, quantity].astype(np.intp), STATUS_NAMES),
     }

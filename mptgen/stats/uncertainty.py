@@ -10,8 +10,8 @@ import numpy as np
 from mptgen.errors import refusal, suggest
 from mptgen.fitting.estimates import Status
 from mptgen.fitting.fit import Fit, fit_dataset
-from mptgen.fitting.information import local_information
-from mptgen.fitting.profile import profile_intervals
+from mptgen.fitting.information import degrees_left, standard_errors
+from mptgen.fitting.intervals import profile_intervals
 from mptgen.labels import Floats, Labels
 from mptgen.stats.count_measures import count_measures, g_squared
 from mptgen.stats.resampling import DRAWS, bootstrap_estimates, bootstrap_p
@@ -59,7 +59,7 @@ class Uncertainty:
     def errors(self) -> Floats:
         """Standard errors. There are none at a boundary, where the normal law fails."""
         fit, status = self.fit, self.fit.estimates.status
-        fit.run(local_information, ("settled",), ("errors", "local_df"), "Standard errors")
+        fit.run(standard_errors, ("settled",), ("errors",), "Standard errors")
         errors = fit.gather(lambda group: group.state["errors"], status.shape[1])
         return np.where(status == Status.OK, errors, np.nan)
 
@@ -95,7 +95,8 @@ class Uncertainty:
         """
         fit, settings = self.fit, self.settings
         g2, df = self.measures.columns["g2"], self.measures.columns["df"]
-        self.errors  # noqa: B018 (this also finds the local df)
+        fit.settle()
+        fit.run(degrees_left, ("settled",), ("local_df",), "Degrees of freedom")
         local_df = fit.per_participant(lambda group: group.state["local_df"])
         edge = (fit.estimates.status == Status.BOUNDARY).any(axis=1)
         at_edge = np.bincount(fit.data.participant.codes, edge, len(g2)) > 0

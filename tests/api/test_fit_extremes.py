@@ -41,6 +41,7 @@ def test_the_interval_after_no_success(write, edge, ends, trials, lower, upper):
     (estimate,) = fit.estimates.to_dict("records")
     assert (estimate["lower"], estimate["upper"]) == pytest.approx((lower, upper), rel=1e-3)
     assert estimate["status"] == "boundary" and np.isnan(estimate["se"])
+    assert estimate["value"] == (upper if np.isinf(upper) else lower)
     assert fit.parameters["mean"].isna().all() == np.isinf(upper - lower)
 
 
@@ -49,6 +50,33 @@ def test_what_is_derived_from_a_boundary_has_an_interval_and_no_error(write):
     most = most_after_none(10)
     np.testing.assert_allclose(fit.estimates["upper"], [most, np.sqrt(most), 1000 * most], 1e-3)
     assert fit.estimates["se"].isna().all()
+
+
+def test_a_derived_quantity_takes_its_limit_at_a_boundary(write):
+    derived = "derived: {logit: log(x/(1 - x)), inverse: 1/x, entropy: x*log(x)}"
+    found = coin(write, "x", "[0, 1]", 0, 10, derived).estimates.set_index("parameter")
+    most, columns = most_after_none(10), ["value", "lower", "upper"]
+    expected = [[-np.inf, -np.inf, special.logit(most)], [np.inf, 1 / most, np.inf]]
+    np.testing.assert_allclose(found.loc[["logit", "inverse"], columns], expected, rtol=1e-3)
+    assert found["value"]["entropy"] == pytest.approx(0, abs=1e-9)
+    assert set(found["status"][["logit", "inverse"]]) == {"boundary"}
+
+
+def test_a_derived_zero_over_zero_is_undetermined(write):
+    spec = """
+        parameters: [a, b]
+        trees: {A: {a: a1, else: a0}, B: {b: b1, else: b0}}
+        derived: {ratio: a/b}
+    """
+    data = pd.DataFrame({"a1": [0], "a0": 10, "b1": 0, "b0": 10})
+    found = mptgen.fit(write("m.yaml", spec), data).estimates
+    assert found["status"].tolist() == ["boundary", "boundary", "undetermined"]
+
+
+def test_an_error_where_the_prediction_has_no_slope(write):
+    """Near x = 1/2 the log-likelihood falls by 4(55 - 45)(x - 1/2)²."""
+    (estimate,) = coin(write, "2*x*(1 - x)", "[0, 1]", 55, 45).estimates.to_dict("records")
+    assert (estimate["value"], estimate["se"]) == pytest.approx([0.5, 80**-0.5], rel=1e-3)
 
 
 def test_a_large_odds_has_its_error(write):

@@ -1,0 +1,79 @@
+"""Looks for other basins of the likelihood, through which an interval reaches further."""
+
+import numpy as np
+
+from mptgen.fitting.newton import minimise
+from mptgen.fitting.problem import Problem
+from mptgen.fitting.profile import Ends, Profile
+from mptgen.labels import Flags, Floats
+
+_OTHER_MINIMA = 6
+_MOST_RESTARTS = 3
+_PINNED = 1e5
+"""A stiffness that holds a quantity where it is put."""
+
+
+def minima_below(problem: Problem, data: Floats, x: Floats, rival: Floats, limit: Floats) -> Floats:
+    """Minima (unknowns, many, problems) with a loss under `limit`. `x` stands in for the rest."""
+    starts = problem.cloud.points[:, problem.cloud.best_apart(problem.loss, data, _OTHER_MINIMA)]
+    starts = np.concatenate([starts, rival[:, None]], axis=1)
+    each = [np.tile(data, starts.shape[1])]
+    ends, losses = minimise(problem.objective, starts.reshape(len(x), -1), each, 1e-2)
+    below = losses.reshape(starts.shape[1:]) < limit
+    return np.where(below, ends.reshape(starts.shape), x[:, None])
+
+
+def furthest(profile: Profile, ends: Ends, minima: Floats, value: Floats) -> tuple[Floats, Flags]:
+    """The minimum that lies furthest towards each end, and whether it lies beyond `value`."""
+    beyond = np.array([ends.sign * (profile.value(ends, x) - value) for x in minima.swapaxes(0, 1)])
+    beyond[np.isnan(beyond)] = -np.inf
+    return minima[:, beyond.argmax(axis=0), np.arange(len(value))], beyond.max(axis=0) > 1e-3
+
+
+def widen(profile: Profile, ends: Ends, value: Floats, at: Floats, rival: Floats) -> Floats:
+    """Move each end on wherever another basin lies below the critical height there."""
+    runs, rng = np.arange(len(value)), np.random.default_rng(0)
+    for _ in range(_MOST_RESTARTS):
+        if not len(runs):
+            break
+        count, starts = len(runs), _starts(profile, ends, value[runs], at, rival, rng)
+        each, held = ends[np.tile(np.arange(count), len(starts))], np.tile(value[runs], len(starts))
+        x, height = profile.pull(each, np.hstack(starts), held, np.full(len(held), _PINNED))
+        there = each.sign * (profile.value(each, x) - held) > -1e-3
+        height = np.where(there, height, np.inf).reshape(len(starts), count)
+        if not len(better := np.flatnonzero(height.min(axis=0) < profile.critical - 0.02)):
+            break
+        x = x[:, height.argmin(axis=0)[better] * count + better]
+        ends, runs, rival = ends[better], runs[better], rival[:, better]
+        further, at = profile.follow(ends, x)
+        gained = np.flatnonzero(ends.sign * (further - value[runs]) > 1e-4)
+        ends, runs, rival, at = ends[gained], runs[gained], rival[:, gained], at[:, gained]
+        value[runs] = further[gained]
+    return value
+
+
+def _starts(
+    profile: Profile, ends: Ends, value: Floats, at: Floats, rival: Floats, rng: np.random.Generator
+) -> list[Floats]:
+    problem, unknowns = profile.problem, profile.problem.unknowns
+    here = unknowns.inward(at, edge=0.05)
+    corner = unknowns.model.spread(rng.choice([0.1, 0.9], (unknowns.count, 1)), unknowns.coordinate)
+    corner = np.broadcast_to(corner, at.shape)
+    return [
+        unknowns.inward(rival, edge=0.05),
+        unknowns.mirror(here),
+        np.where(problem.outputs.idle(at), unknowns.mirror(here), here),
+        _from_the_cloud(profile, ends, value),
+        corner,
+        unknowns.mirror(corner),
+    ]
+
+
+def _from_the_cloud(profile: Profile, ends: Ends, value: Floats) -> Floats:
+    """A point that fits well without falling far short of the end."""
+    cloud, loss = profile.problem.cloud, profile.problem.loss
+    short = profile.part.values(cloud.points).astype(np.float32)[ends.row]
+    short -= value[:, None]
+    short *= (-4 * ends.sign * loss.scale(ends.data)).astype(np.float32)[:, None]
+    scores = loss.against(cloud.predictions, ends.data) + np.fmax(short, 0, out=short)
+    return cloud.points[:, scores.argmin(axis=1)]
