@@ -119,7 +119,7 @@ class Graph:
     def _chain(self, node: Node, adjoint: Node) -> list[Node]:
         """`adjoint` times the node's derivative by each operand; none where that is 0."""
         kind = self.operations[node][0]
-        if kind in (*LEAVES, "at_least"):
+        if kind in (*LEAVES, "bend"):
             return []
         a, b = self.operations[node][1], self.operations[node][-1]
         match kind:
@@ -141,6 +141,10 @@ class Graph:
             case "power":
                 lowered = self.power(a, self.sub(b, self.one))
                 slopes = [self.mul(b, lowered), self.mul(node, self.node("log", a))]
+            case "at_least":
+                # In truth 0, or infinite at the kink. Spread out, it lets steps follow a kink.
+                bend = self.node("bend", self.sub(a, b))
+                slopes = [bend, self.neg(bend)]
             case _:
                 first = self.node("at_least", *((a, b) if kind == "max" else (b, a)))
                 slopes = [first, self.sub(self.one, first)]

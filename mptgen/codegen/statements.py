@@ -22,6 +22,7 @@ _CALLS = {
     "min": "np.minimum({}, {})",
     "max": "np.maximum({}, {})",
     "at_least": "np.where({} >= {}, 1.0, 0.0)",
+    "bend": "np.divide(np.abs({0}) < 1e-4, 2.0 * np.abs({0}) + 1e-8)",
 }
 _RESERVED = re.compile(r"np|theta|z|out|values|first|second|order|wanted|t\d+|not_.*|_.*|[lIO]")
 

@@ -106,6 +106,20 @@ def test_a_rare_category_among_thousands_is_never_given_probability_zero(write):
     assert fit_dataset(model, dataset(model, [counts])).loss[0] <= best.fun + 1e-5
 
 
+def test_a_best_fit_on_the_kink_of_a_minimum(write):
+    """On either side of p = q the model is linear, and on that line too."""
+    spec = "parameters: [p, q]\npredict:\n  P: p\n  Q: q\n  both: min(p, q)"
+    model = compiled_model(write("fuzzy.yaml", spec))
+    ratings = np.random.default_rng(14).random((300, 3))
+    p, q, both = ratings.T
+    tied = [ratings.mean(axis=1)] * 2
+    candidates = np.array([tied, [(p + both) / 2, q], [p, (q + both) / 2]]).swapaxes(1, 2)
+    losses = np.sum((model.predict(candidates) - ratings) ** 2, axis=2)
+    assert np.sum(losses.argmin(axis=0) == 0) > 30
+    found = fit_dataset(model, dataset(model, ratings)).loss
+    np.testing.assert_allclose(found, losses.min(axis=0), rtol=0, atol=1e-6)
+
+
 def test_a_task_is_fitted_alike_whatever_else_is_in_the_data():
     model, ratings = compiled_model("suppositional_sequential"), edgy_ratings(200, seed=13)
     whole, again = (fit_dataset(model, dataset(model, ratings)) for _ in range(2))
