@@ -9,17 +9,19 @@ import thesis_method
 
 from mptgen.api._compiled import compiled_model
 from mptgen.datasets.study import load_study
-from mptgen.fitting.fit import fit_dataset
+from mptgen.fitting.fit import Fit, search_together
 from mptgen.fitting.problem import problem_of
+from mptgen.fitting.workers import Workers
 from mptgen.stats.rating_measures import rating_measures
 
 STUDIES = ("exp5", "exp6")
 
 
 def fit_all(jobs, statuses):
-    """Nothing is kept between calls but the loaded modules and the data."""
+    """As in `mptgen bench`. Only the loaded modules and the data are kept between calls."""
     problem_of.cache_clear()
-    fits = {key: fit_dataset(*job) for key, job in jobs.items()}
+    fits = {key: Fit(*job, Workers()) for key, job in jobs.items()}
+    search_together(list(fits.values()))
     if statuses:
         for fit in fits.values():
             assert fit.estimates

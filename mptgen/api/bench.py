@@ -23,6 +23,7 @@ from mptgen.arguments import one_or_more
 from mptgen.datasets.names import Inexpressible
 from mptgen.datasets.study import Study, where_to_get_data
 from mptgen.errors import InputError, Place, Problem
+from mptgen.fitting.fit import search_together
 from mptgen.fitting.workers import Workers
 from mptgen.output.result import Block, Result
 from mptgen.output.table import Table
@@ -47,7 +48,7 @@ def bench(
     chosen = studies_with_data(one_or_more(*studies) or shipped.names_in(shipped.DATA), data)
     entries: list[Entry] = []
     left_out: list[dict[str, Any]] = []
-    for study in track(chosen, len(chosen), "Benchmarking"):
+    for study in track(chosen, len(chosen), "Reading studies"):
         if not study.has_data:
             left_out.append({"study": study.name, "model": None, "reason": study.where_to_get_data})
             continue
@@ -58,6 +59,7 @@ def bench(
     if not entries and (unfit := [row for row in left_out if row["model"]]):
         remedy = "Use `mptgen fit MODEL STUDY` or `compare`, or add a rating model with --model."
         raise InputError(*(Problem(Place(row["study"]), row["reason"], remedy) for row in unfit))
+    search_together([entry.fit for entry in entries])
     overall = overall_table(entries)
 
     def shown() -> list[Block]:

@@ -1,7 +1,6 @@
-"""Fits a model to a data set: lays out the problems, solves them in chunks, gathers the results."""
+"""Fits a model to a data set: lays out the problems, has them solved, gathers the results."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from mptgen.datasets.dataset import Dataset
 from mptgen.fitting.estimates import Estimates, Status, estimate
+from mptgen.fitting.groups import Group, run_job
 from mptgen.fitting.layout import lay_out
-from mptgen.fitting.problem import Problem, problem_of
+from mptgen.fitting.problem import problem_of
 from mptgen.fitting.ranks import generic_ranks
 from mptgen.fitting.screening import screen
 from mptgen.fitting.search import search
@@ -19,56 +19,31 @@ from mptgen.labels import Floats, Integers, distinct_rows
 from mptgen.runtime.model import CompiledModel
 
 
-@dataclass(eq=False)
-class Group:
-    """Problems of one shape. Those with the same data are solved once."""
-
-    problem: Problem
-    rows: Integers
-    """The data's row for each task and problem."""
-    distinct: Integers
-    """Each problem's place among the distinct ones, which the arrays below run over."""
-    values: Floats
-    state: dict[str, Any] = field(default_factory=dict)
-
-
 class Fit:
-    """The global optimum of every problem. Estimates are worked out when first asked for."""
+    """The global optimum of every problem. Each part is worked out when first asked for."""
 
     def __init__(self, model: CompiledModel, data: Dataset, workers: Workers) -> None:
         self.model, self.data, self.workers = model, data, workers
         self.failures = screen(model, data)
         """Why a participant could not be fitted, by their code."""
         usable = np.flatnonzero(~np.isin(data.participant.codes, list(self.failures)))
-        self.groups = [
+        self.laid_out = [
             Group(
                 problem_of(model, batch.shape, data.kind), batch.rows, *_distinct(data, batch.rows)
             )
             for batch in lay_out(model, data, usable)
         ]
-        self.run(search, (), ("best", "loss", "rival"), f"Fitting {model.name}")
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Those that were laid out, with their optima."""
+        search_together([self])
+        return self.laid_out
 
     def run(
         self, job: Callable[..., Any], inputs: Sequence[str], outputs: Sequence[str], label: str
     ) -> None:
-        """Call `job(problem, values, *inputs)` on every chunk, and keep its named outputs.
-
-        All of them are arrays with the problems along the last axis.
-        """
-        chunks, counts = [], []
-        for group in self.groups:
-            arrays = [group.values, *(group.state[name] for name in inputs)]
-            total = group.values.shape[-1]
-            # Chunks do not depend on the number of workers, so results cannot either.
-            most = group.problem.objective.width // 4
-            counts.append(-(-total // most))
-            parts = (np.array_split(array, counts[-1], axis=-1) for array in arrays)
-            chunks += [(group.problem, *chunk) for chunk in zip(*parts, strict=True)]
-        results = self.workers.map(job, chunks, label)
-        for group, count in zip(self.groups, counts, strict=True):
-            own, results = results[:count], results[count:]
-            for name, pieces in zip(outputs, zip(*own, strict=True), strict=True):
-                group.state[name] = np.concatenate(pieces, axis=-1)
+        run_job(self.groups, self.workers, job, inputs, outputs, label)
 
     def gather(self, read: Callable[[Group], Any], columns: int, fill: Any = np.nan) -> Any:
         """A (rows of the data, columns) array, from (columns × tasks, problems) per group."""
@@ -129,7 +104,15 @@ class Fit:
 
 
 def fit_dataset(model: CompiledModel, data: Dataset, workers: Workers | None = None) -> Fit:
-    return Fit(model, data, workers or Workers())
+    search_together([fit := Fit(model, data, workers or Workers())])
+    return fit
+
+
+def search_together(fits: Sequence[Fit]) -> None:
+    """Small data sets are fitted almost as fast together as one alone."""
+    if groups := [group for fit in fits for group in fit.laid_out if "best" not in group.state]:
+        label = f"Fitting {fits[0].model.name if len(fits) == 1 else 'the models'}"
+        run_job(groups, fits[0].workers, search, (), ("best", "loss", "rival"), label)
 
 
 def _distinct(data: Dataset, rows: Integers) -> tuple[Integers, Floats]:

@@ -9,7 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from mptgen.fitting.fit import Fit, Group
+from mptgen.fitting.fit import Fit
+from mptgen.fitting.groups import Group
 from mptgen.fitting.problem import Problem
 from mptgen.fitting.ranks import generic_ranks
 from mptgen.labels import Floats, Integers, distinct_rows

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mptgen.fitting.fit import Fit, Group
+from mptgen.fitting.fit import Fit
+from mptgen.fitting.groups import Group
 from mptgen.fitting.ranks import generic_ranks, observed, ranks_at
 from mptgen.labels import Floats, Integers
 

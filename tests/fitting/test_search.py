@@ -8,7 +8,8 @@ from scipy.special import expit, logit, rel_entr
 
 from mptgen.api._compiled import compiled_model
 from mptgen.datasets.study import load_study
-from mptgen.fitting.fit import fit_dataset
+from mptgen.fitting.fit import Fit, fit_dataset, search_together
+from mptgen.fitting.workers import Workers
 from tests.fitting.arrays import dataset, edgy_ratings
 
 TREES = [
@@ -126,6 +127,15 @@ def test_a_task_is_fitted_alike_whatever_else_is_in_the_data():
     assert np.array_equal(whole.estimates.values, again.estimates.values)
     part = fit_dataset(model, dataset(model, ratings[60:20:-1]))
     np.testing.assert_allclose(part.estimates.values, whole.estimates.values[60:20:-1], atol=1e-4)
+
+
+def test_data_sets_searched_together_keep_their_own_results():
+    models = [compiled_model(name) for name in ("mmt", "eps_mmt", "mmt")]
+    data = [dataset(model, edgy_ratings(20 + 9 * i, seed=i)) for i, model in enumerate(models)]
+    fits = [Fit(*job, Workers()) for job in zip(models, data, strict=True)]
+    search_together(fits)
+    for fit in fits:
+        np.testing.assert_allclose(fit.loss, fit_dataset(fit.model, fit.data).loss, atol=1e-8)
 
 
 def test_a_missing_answer_does_not_count():

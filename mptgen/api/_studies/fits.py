@@ -8,7 +8,7 @@ from mptgen.api._changes import ModelReference, combined
 from mptgen.api._record import Used
 from mptgen.api._studies.models import in_study, overlaid
 from mptgen.datasets.study import Study
-from mptgen.fitting.fit import Fit, fit_dataset
+from mptgen.fitting.fit import Fit
 from mptgen.fitting.workers import Workers
 from mptgen.runtime.changes import Changes
 
@@ -32,7 +32,7 @@ class StudyFits:
     def fit(self, study: Study, candidate: Candidate) -> Fit:
         if (key := (study.path, candidate.reference, candidate.changes)) not in self._done:
             model = candidate.model
-            self._done[key] = fit_dataset(model, study.read(model.signature), self.workers)
+            self._done[key] = Fit(model, study.read(model.signature), self.workers)
         return self._done[key]
 
     @property
