@@ -94,15 +94,17 @@ def test_a_summed_order_test_draws_from_the_edge(coins, people, method):
 
 
 def test_a_summed_p_near_five_percent_does_not_hang_on_the_seed(coins):
-    data = tosses(*[(261, 239, 239, 261)] * 61, *[(240, 260, 260, 240)] * 139)
+    data = tosses(*[(261, 239, 239, 261)] * 67, *[(240, 260, 260, 240)] * 133)
     found = [
-        mptgen.compare(data, coins, restrict="a < b", seed=seed).tests.set_index("basis")
+        mptgen.compare(data, coins, restrict="a < b", bootstrap=400, seed=seed).tests.set_index(
+            "basis"
+        )
         for seed in range(3)
     ]
     df = np.arange(1, 201)
     exact = stats.binom.pmf(df, 200, 0.5) @ stats.chi2.sf(found[0].statistic["summed"], df)
-    assert 0.05 < exact < 0.15
-    assert [tests.p["summed"] for tests in found] == pytest.approx([exact] * 3, abs=0.035)
+    assert 0.02 < exact < 0.05
+    assert [tests.p["summed"] for tests in found] == pytest.approx([exact] * 3, abs=0.02)
 
 
 def test_a_model_that_rules_an_answer_out_loses_and_missing_counts_leave_all(coins):
