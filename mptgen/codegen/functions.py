@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import sympy
 from sympy import Expr
 
 from mptgen.codegen.graph import Graph, Node
 from mptgen.codegen.lowering import Lowering
+from mptgen.codegen.rescaling import Rescaling
 from mptgen.codegen.statements import Assignment, identifiers, write_stages
 from mptgen.symbolic.limits import singular_coordinates, without_cancellation
 from mptgen.symbolic.model import Model
+from mptgen.symbolic.sizes import coordinate_sizes, nearest_to_zero
 
 MOST_SECOND_ORDER_WORK = 600_000
 """Past this many visits of nodes, a module has no second derivatives."""
-
-_LOGARITHMIC = {"unit": ("log-odds", "expit"), "half": ("log", "exp")}
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,17 @@ class Functions:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._singular = singular_coordinates(model)
-        self.scales = [
-            _LOGARITHMIC[c.extent][0] if c.symbol in self._singular else c.extent
+        self.sizes = coordinate_sizes(model, self._singular)
+        self._rescalings = {
+            c.symbol: Rescaling(
+                c,
+                c.symbol in self._singular,
+                self.sizes.get(c.symbol, 1.0),
+                nearest_to_zero(model, c),
+            )
             for c in model.chart.coordinates
-        ]
+        }
+        self.scales = [rescaling.scale for rescaling in self._rescalings.values()]
 
     def predict(self) -> list[str]:
         return self._of_parameters(list(self._model.outputs.values()))
@@ -58,12 +64,7 @@ class Functions:
         return self._of_parameters(self._model.constraints)
 
     def locate(self) -> list[str]:
-        inverses = []
-        for coordinate, scale in zip(self._model.chart.coordinates, self.scales, strict=True):
-            part, whole = sympy.fraction(coordinate.inverse)
-            odds = part / (whole - part) if scale == "log-odds" else coordinate.inverse
-            inverses.append(sympy.log(odds) if scale.startswith("log") else coordinate.inverse)
-        return self._of_parameters(inverses)
+        return self._of_parameters([rescaling.inverse() for rescaling in self._rescalings.values()])
 
     def outputs(self) -> Expansion:
         outputs = without_cancellation(self._model, self._singular)
@@ -89,9 +90,9 @@ class Functions:
     def _expansion(self, expressions: list[Expr], guarded: bool) -> Expansion:
         graph, chart = Graph(), self._model.chart
         inputs = {c.symbol: graph.node("input", i) for i, c in enumerate(chart.coordinates)}
-        for c in chart.coordinates:
-            if c.symbol in self._singular:
-                inputs[c.symbol] = graph.node(_LOGARITHMIC[c.extent][1], inputs[c.symbol])
+        inputs = {
+            symbol: self._rescalings[symbol].forward(graph, z) for symbol, z in inputs.items()
+        }
         lower = Lowering(graph, inputs, (*chart.steps, *self._model.steps))
         values = {(row,): lower(expression) for row, expression in enumerate(expressions)}
         first = {
@@ -108,7 +109,8 @@ class Functions:
             for index, (key, node) in enumerate(nodes.items())  # type: ignore[attr-defined]
         ]
         # A coordinate that is a parameter as it stands takes the parameter's name.
-        same = {step: symbol.name for symbol, step in chart.steps if step not in self._singular}
+        plain = {symbol for symbol, rescaling in self._rescalings.items() if rescaling.plain}
+        same = {step: symbol.name for symbol, step in chart.steps if step in plain}
         names = identifiers(same.get(c.symbol, f"z{i}") for i, c in enumerate(chart.coordinates))
         stages = write_stages(graph, names, "z", assignments, 3)
         return Expansion(stages, len(values), list(first), None if second is None else list(second))

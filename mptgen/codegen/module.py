@@ -1,9 +1,10 @@
 """Renders a model's module. Users' text enters it only as Python string literals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import jinja2
+from sympy import Symbol
 
 from mptgen.codegen.functions import Functions
 from mptgen.runtime.model import HEADER
@@ -60,7 +61,7 @@ def render_module(model: Model) -> str:
         header=HEADER,
         model=model,
         parameters=[symbol.name for symbol in model.parameters],
-        quantities=_quantities(model),
+        quantities=_quantities(model, functions.sizes),
         coordinates=[
             {"scale": scale, "owner": coordinate.owner.name}
             for scale, coordinate in zip(functions.scales, model.chart.coordinates, strict=True)
@@ -75,13 +76,14 @@ def render_module(model: Model) -> str:
     )
 
 
-def _quantities(model: Model) -> list[dict[str, Any]]:
+def _quantities(model: Model, sizes: Mapping[Symbol, float]) -> list[dict[str, Any]]:
     """What is reported: the parameters, then the derived quantities."""
     entries: list[dict[str, Any]] = []
+    own = {c.owner: {"size": sizes[c.symbol]} for c in model.chart.coordinates if c.symbol in sizes}
     for symbol, parameter in model.parameters.items():
         entry = {"name": parameter.name, "range": list(map(float, model.ranges[symbol]))}
         fixed = parameter.fixed and {"fixed": (parameter.fixed.value, dict(parameter.fixed.when))}
-        entries.append({**entry, "per": parameter.per, **(fixed or {})})
+        entries.append({**entry, "per": parameter.per, **(fixed or {}), **own.get(symbol, {})})
     for name, expression in model.derived.items():
         shared = [p.per for symbol, p in model.parameters.items() if expression.has(symbol)]
         per = (

@@ -55,7 +55,7 @@ def estimate(
     model, found = problem.model, limiting_values(problem, x)
     endless |= np.isinf(found)
     low, high = problem.ranges()
-    margin = AT_BOUNDARY * np.where(np.isfinite(high - low), high - low, 1)
+    margin = AT_BOUNDARY * problem.units()
     rounded = np.where(found < low + margin, low, np.where(found > high - margin, high, found))
 
     by_task = len(model.quantities), problem.unknowns.tasks, x.shape[1]

@@ -72,6 +72,12 @@ class Problem:
         ends = np.array(list(self.model.ranges.values())).reshape(-1, 2)
         return np.repeat(ends, self.unknowns.tasks, axis=0).T[:, :, None]
 
+    def units(self) -> Floats:
+        """What counts as a large change (rows, 1) in each row of `quantities`."""
+        low, high = self.ranges()
+        sizes = np.repeat(list(self.model.sizes.values()), self.unknowns.tasks)[:, None]
+        return sizes * np.where(np.isfinite(high - low), high - low, 1)
+
 
 @lru_cache(maxsize=64)
 def problem_of(model: CompiledModel, shape: Shape, kind: str) -> Problem:

@@ -103,14 +103,15 @@ def _explore(
     final, end, halfway = (array[:, chosen, problems] for array in (found, ends, halfway))
     found = np.concatenate([found, witnesses], axis=1)
     low, high = problem.ranges()
-    bounded = np.isfinite(high - low)
-    spread = np.ptp(found, axis=1) / np.where(bounded, high - low, 1 + np.abs(final))
+    bounded, unit = np.isfinite(high - low), problem.units()
+    magnitude = np.minimum(unit, 1) + np.abs(final)
+    spread = np.ptp(found, axis=1) / np.minimum(high - low, magnitude)
     spread[(found == final[:, None]).all(axis=1)] = 0
     # A value is infinite if it grew as the pull faded, and more of the same does no harm.
     growth = np.abs(final) - np.abs(limiting_values(problem, halfway))
     further = np.clip(2 * end - halfway, problem.unknowns.low, problem.unknowns.high)
     harmless = problem.misfit(further, data) < limit + 1e3 * problem.loss.tolerance
-    endless = ~bounded & (growth > 0.5) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
+    endless = ~bounded & (growth > 0.5 * unit) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
     # So is one that lies too far out for any pull to bring it back.
     scaleless = problem.unknowns.unbounded & ~problem.unknowns.logarithmic
     stranded = problem.quantities.touching(problem.outputs.idle(end, 1e-30) & scaleless)
@@ -159,12 +160,13 @@ def _polish(
 def _middles(problem: Problem) -> tuple[Floats, Floats]:
     """Each parameter's middle and width, in each task.
 
-    A range with one end has its middle 1 from that end, and one with none has it at 0.
+    A range with one end has its middle one unit from that end, and one with none has it at 0.
     """
     low, high = problem.ranges()[:, : problem.parameter_rows]
+    unit = problem.units()[: problem.parameter_rows]
     middle = np.select(
         [np.isfinite(high - low), np.isfinite(low), np.isfinite(high)],
-        [(low + high) / 2, low + 1, high - 1],
+        [(low + high) / 2, low + unit, high - unit],
         0.0,
     )
-    return middle, np.where(np.isfinite(high - low), high - low, 1.0)
+    return middle, np.where(np.isfinite(high - low), high - low, unit)

@@ -61,6 +61,8 @@ class CompiledModel:
         self.ranges: Mapping[str, tuple[float, float]] = {
             n: e["range"] for n, e in reported.items()
         }
+        self.sizes: Mapping[str, float] = {n: e.get("size", 1.0) for n, e in reported.items()}
+        """The size at which each acts; with two ends, as a share of its range."""
         self.per: Mapping[str, tuple[str, ...] | None] = {n: e["per"] for n, e in reported.items()}
         self.fixed: Mapping[str, tuple[float, Mapping[str, str]]] = {
             name: entry["fixed"] for name, entry in reported.items() if "fixed" in entry

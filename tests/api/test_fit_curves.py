@@ -1,0 +1,105 @@
+"""Curves whose parameters are far from 1 in size, or best at a step, against scipy and grids."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize, special, stats
+
+import mptgen
+
+CRITICAL = stats.chi2.ppf(0.95, 1)
+DURATIONS = np.arange(200, 800, 100)
+DELAYS = np.array([1, 10, 30, 100, 300])
+LOCATION_AND_SCALE = "{m: {range: [-inf, inf]}, s: {range: [0, inf]}}"
+LOGISTIC = "1/(1 + exp((m - X)/s))"
+
+
+def fit_ratings(write, parameters, curve, stimuli, answers):
+    lines = "".join(f"  at{x}: {curve.replace('X', str(x))}\n" for x in stimuli)
+    table = pd.DataFrame(answers, columns=[f"at{x}" for x in stimuli])
+    return mptgen.fit(write("m.yaml", f"parameters: {parameters}\npredict:\n{lines}"), table)
+
+
+def fit_counts(write, parameters, curve, stimuli, yes, trials=20):
+    trees = "".join(
+        f"  at{x}:\n    {curve.replace('X', str(x))}: y{x}\n    else: n{x}\n" for x in stimuli
+    )
+    counts = {f"y{x}": [k] for x, k in zip(stimuli, yes, strict=True)}
+    counts |= {f"n{x}": [trials - k] for x, k in zip(stimuli, yes, strict=True)}
+    spec = write("m.yaml", f"parameters: {parameters}\ntrees:\n{trees}")
+    return mptgen.fit(spec, pd.DataFrame(counts), fia=0).estimates.set_index("parameter")
+
+
+def deviance(yes, p, trials=20):
+    return -2 * stats.binom.logpmf(yes, trials, p).sum(axis=-1)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "curve", "stimuli", "function", "low", "high"),
+    [
+        (
+            LOCATION_AND_SCALE,
+            LOGISTIC,
+            DURATIONS,
+            lambda x, m, s: special.expit((x - m) / s),
+            (300, 40),
+            (600, 200),
+        ),
+        (
+            "{a: {}, b: {range: [0, 1000]}, c: {}}",
+            "c + (1 - c)*a*exp(-b*X)",
+            DELAYS,
+            lambda x, a, b, c: c + (1 - c) * a * np.exp(-b * x),
+            (0.1, 0.003, 0.1),
+            (0.9, 0.05, 0.9),
+        ),
+        (
+            "{a: {}, b: {range: [-1000, 0]}, c: {}}",
+            "c + (1 - c)*a*exp(b*X)",
+            DELAYS,
+            lambda x, a, b, c: c + (1 - c) * a * np.exp(b * x),
+            (0.1, -0.05, 0.1),
+            (0.9, -0.003, 0.9),
+        ),
+        (
+            "{a: {range: [-100, 100]}, b: {range: [-100, 100]}}",
+            "1/(1 + exp(-a - b*X))",
+            DURATIONS,
+            lambda x, a, b: special.expit(a + b * x),
+            (-6, 0.004),
+            (-2, 0.015),
+        ),
+    ],
+)
+def test_a_curve_of_any_size_is_recovered(write, parameters, curve, stimuli, function, low, high):
+    truth = np.random.default_rng(0).uniform(low, high, (30, len(low)))
+    fit = fit_ratings(write, parameters, curve, stimuli, function(stimuli, *truth.T[:, :, None]))
+    assert fit.participants["sse"].max() < 1e-8
+    assert set(fit.estimates["status"]) == {"ok"}
+    np.testing.assert_allclose(fit.estimates["value"], truth.ravel(), rtol=1e-3)
+
+
+def test_a_psychometric_function_with_lapses_in_milliseconds(write):
+    yes = np.array([39, 40, 55, 273, 450, 474])
+    parameters = LOCATION_AND_SCALE[:-1] + ", l: {range: [0, 0.2]}}"
+    found = fit_counts(write, parameters, f"l/2 + (1 - l)*{LOGISTIC}", DURATIONS, yes, 500)
+
+    def loss(x):
+        return deviance(yes, x[2] / 2 + (1 - x[2]) * special.expit((DURATIONS - x[0]) / x[1]), 500)
+
+    best = optimize.minimize(loss, [500, 30, 0.1], method="Nelder-Mead", tol=1e-8)
+    np.testing.assert_allclose(found["value"], best.x, rtol=1e-5)
+
+
+@pytest.mark.parametrize("ends", ["[0, inf]", "[-inf, inf]", "[0, 1000]", "[-500, 1000]"])
+def test_given_values_of_any_size_are_simulated(write, ends):
+    spec = f"parameters: {{b: {{range: {ends}}}}}\npredict: {{kept: 1/(1 + exp(300*b))}}\n"
+    made = mptgen.simulate(write("m.yaml", spec), participants=1, values={"b": 0.002}, noise=0)
+    assert made.data["response"][0] == pytest.approx(special.expit(-0.6), abs=1e-3)
+
+
+def test_a_rate_in_a_wide_range_reaches_its_end(write):
+    parameters = "{b: {range: [0, 1000]}}\nderived: {time: 1/b}"
+    found = fit_counts(write, parameters, "exp(-b*X)", [300], [20])
+    assert found["value"].tolist() == [0, np.inf]
+    assert found.loc["b", "upper"] == pytest.approx(CRITICAL / 2 / 20 / 300, rel=1e-3)
