@@ -62,8 +62,9 @@ def _equal_fits(
     corners = np.random.default_rng(0).choice([0.1, 0.9], (unknowns.count, _CORNER_PAIRS))
     corners += np.linspace(-0.05, 0.05, unknowns.count)[:, None]
     starts = unknowns.model.spread(np.hstack([corners, 1 - corners]), unknowns.coordinate)
-    runs = starts.shape[1]
-    starts = np.repeat(starts, count, axis=1)
+    runs = starts.shape[1] + 1
+    # In a curved valley, only a run from `best` itself may get far enough down.
+    starts = np.hstack([np.repeat(starts, count, axis=1), best])
     ends, losses = _polish(problem, starts, np.tile(data, runs), _MOST_STEPS_FROM_A_CORNER)
     ends = np.where(
         losses.reshape(runs, count) <= limit, ends.reshape(-1, runs, count), best[:, None]
@@ -114,9 +115,12 @@ def _explore(
     endless = ~bounded & (growth > 0.5 * unit) & harmless & (np.ptp(np.sign(found), axis=1) == 0)
     # So is one that lies too far out for any pull to bring it back.
     scaleless = problem.unknowns.unbounded & ~problem.unknowns.logarithmic
-    stranded = problem.quantities.touching(problem.outputs.idle(end, 1e-30) & scaleless)
-    endless |= ~bounded & stranded & (spread < LEAST_SPREAD)
-    return end, ~(spread < LEAST_SPREAD) & ~endless, endless
+    idle = problem.outputs.idle(end, 1e-30) & scaleless
+    stranded = ~bounded & problem.quantities.touching(idle)
+    # If the fit is worse still further out, it only lies on a flat stretch.
+    outermost = problem.misfit(np.where(idle, 1e3 * end, end), data) <= limit
+    endless |= stranded & outermost & (spread < LEAST_SPREAD)
+    return end, (~(spread < LEAST_SPREAD) | stranded) & ~endless, endless
 
 
 def _draw_towards(

@@ -103,3 +103,18 @@ def test_a_rate_in_a_wide_range_reaches_its_end(write):
     found = fit_counts(write, parameters, "exp(-b*X)", [300], [20])
     assert found["value"].tolist() == [0, np.inf]
     assert found.loc["b", "upper"] == pytest.approx(CRITICAL / 2 / 20 / 300, rel=1e-3)
+
+
+def test_the_scale_of_a_step_is_undetermined(write):
+    """Any small s fits exactly, with m = 300 + s ln(13/7)."""
+    found = fit_counts(write, LOCATION_AND_SCALE, LOGISTIC, DURATIONS, [0, 7, 20, 20, 20, 20])
+    assert found.loc["s", "status"] == "undetermined"
+
+
+def test_a_value_on_a_flat_stretch_is_not_infinite(write):
+    """A steep rise may begin anywhere between 500 and 700, and no later."""
+    parameters = "{a: {}, b: {range: [0, inf]}, t0: {range: [0, inf]}}"
+    curve, times = "0.5 + 0.5*a*(1 - exp(-b*max(X - t0, 0)))", [100, 200, 300, 500, 700, 1000]
+    onset = fit_counts(write, parameters, curve, times, [10, 11, 9, 10, 18, 16]).loc["t0"]
+    assert onset["status"] == "undetermined"
+    assert 499.99 < onset["value"] < 700
