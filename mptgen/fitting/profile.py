@@ -41,7 +41,11 @@ class Profile:
         self._objective = problem.pulling(quantities)
         self.part = self._objective.parts[1][0]
         tasks = problem.unknowns.tasks
-        self._range = problem.ranges()[:, quantities[0] * tasks : (quantities[-1] + 1) * tasks, 0]
+        rows = slice(quantities[0] * tasks, (quantities[-1] + 1) * tasks)
+        self._range, self._unit = problem.ranges()[:, rows, 0], problem.units()[rows, 0]
+        free = set(range(len(problem.model.parameters))).difference(*problem.model.constrained)
+        self._free = np.repeat([quantity in free for quantity in quantities], tasks)
+        """Whether nothing but its range can stop a row."""
 
     def come_in(self, ends: Ends, x: Floats) -> Floats:
         """From an infinite estimate's arbitrary value, in to where the profile begins to rise."""
@@ -71,6 +75,7 @@ class Profile:
         room = np.where(ends.sign > 0, high - start, start - low)
         # Far out in log-odds no spring is felt.
         x = np.where(unknowns.logarithmic & np.isfinite(high - low), unknowns.inward(x), x)
+        within, last, level_from = x, np.zeros(len(runs)), np.zeros(len(runs))
         for _ in range(_MOST_ROUNDS):
             stiffness = _STIFFNESS / np.minimum(reach, 5 * (outside - inside)) ** 2
             aim = reach + force / stiffness
@@ -90,12 +95,23 @@ class Profile:
                 & (reach > 1e-11)
             )
             shorter = reach / 100
-            endless = below & (moved > _ENDLESS)
+            level = below & (np.abs(height - last) < 1e-3)
+            last, level_from = height, np.where(level, level_from, moved)
+            endless = below & (moved > _ENDLESS * np.maximum(self._unit[ends.row], 1))
+            # After a long level stretch, what stops a free parameter is overflow or rounding.
+            unwalled = self._free[ends.row] & np.isinf(room)
+            endless |= unwalled & stopped & level & (moved > 10 * (level_from + np.abs(start)))
             shift = np.select(
                 [arrived, endless], [correction.clip(-0.05 * moved, 0.05 * moved), np.inf]
             )
             found[runs], at[:, runs] = start + ends.sign * (moved + shift), x
+            # A run that has gone far past the end may lie on a plateau, from which none comes back.
+            astray = ~below & ~((height < 1.5 * self.critical) & (moved < 0.999 * outside))
+            within = np.where(below, x, within)
+            x = np.where(astray, within, x)
             inside, outside = np.where(below, moved, inside), np.where(below, outside, moved)
+            # Where the profile is level the force is only noise, and must not hold the steps back.
+            correction = np.where(level & np.isinf(outside), 2 * moved, correction)
             reach = np.minimum(moved + correction, 3 * moved)
             halfway = np.where(np.isfinite(outside), (inside + outside) / 2, 2 * inside)
             reach = np.where((inside < reach) & (reach < outside), reach, halfway)
@@ -105,6 +121,7 @@ class Profile:
             if not len(keep := np.flatnonzero(going)):
                 break
             ends, x, runs, start, room = ends[keep], x[:, keep], runs[keep], start[keep], room[keep]
+            within, last, level_from = within[:, keep], last[keep], level_from[keep]
             reach, inside, outside, force = reach[keep], inside[keep], outside[keep], force[keep]
         return found, at
 

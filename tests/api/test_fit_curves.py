@@ -118,3 +118,25 @@ def test_a_value_on_a_flat_stretch_is_not_infinite(write):
     onset = fit_counts(write, parameters, curve, times, [10, 11, 9, 10, 18, 16]).loc["t0"]
     assert onset["status"] == "undetermined"
     assert 499.99 < onset["value"] < 700
+
+
+def test_an_interval_ends_before_the_plateau_beyond_it(write):
+    yes = np.array([19, 12, 10, 7, 6])
+    parameters, curve = "{a: {}, b: {range: [0, 100]}}", "0.5 + 0.5*a*exp(-b*X)"
+    rate = fit_counts(write, parameters, curve, DELAYS, yes).loc["b"]
+    a = np.linspace(0, 1, 2001)[:, None]
+
+    def profile(b):
+        return deviance(yes, 0.5 + 0.5 * a * np.exp(-b * DELAYS)).min()
+
+    assert profile(rate["lower"]) - profile(rate["value"]) == pytest.approx(CRITICAL, abs=0.01)
+
+
+def test_an_interval_is_open_where_the_profile_levels_off(write):
+    yes, levels = np.array([10, 12, 13, 18, 20]), np.array([50, 100, 200, 400, 800])
+    parameters = "{t: {range: [0, inf]}, k: {range: [0, inf]}}"
+    found = fit_counts(write, parameters, "1 - 0.5*exp(-(X/t)^k)", levels, yes)
+    t, k = found["value"]
+    step = deviance(yes, [0.5, 0.5, 0.5, 0.9, 1])
+    assert step - deviance(yes, 1 - 0.5 * np.exp(-((levels / t) ** k))) < CRITICAL
+    assert found.loc["k", "upper"] == np.inf
