@@ -9,8 +9,8 @@ from mptgen.labels import Flags, Floats
 
 _OTHER_MINIMA = 6
 _MOST_RESTARTS = 3
-_PINNED = 1e5
-"""A stiffness that holds a quantity where it is put."""
+_PINNED = 1e3
+"""A stiffness that holds a quantity where it is put, in units of its way from the estimate."""
 
 
 def minima_below(problem: Problem, data: Floats, x: Floats, rival: Floats, limit: Floats) -> Floats:
@@ -30,23 +30,30 @@ def furthest(profile: Profile, ends: Ends, minima: Floats, value: Floats) -> tup
     return minima[:, beyond.argmax(axis=0), np.arange(len(value))], beyond.max(axis=0) > 1e-3
 
 
-def widen(profile: Profile, ends: Ends, value: Floats, at: Floats, rival: Floats) -> Floats:
+def widen(
+    profile: Profile, ends: Ends, value: Floats, at: Floats, rival: Floats, estimate: Floats
+) -> Floats:
     """Move each end on wherever another basin lies below the critical height there."""
+    way = np.abs(value - estimate)
+    way[~(np.isfinite(way) & (way > 1e-9))] = 0.1
     runs, rng = np.arange(len(value)), np.random.default_rng(0)
     for _ in range(_MOST_RESTARTS):
         if not len(runs):
             break
         count, starts = len(runs), _starts(profile, ends, value[runs], at, rival, rng)
         each, held = ends[np.tile(np.arange(count), len(starts))], np.tile(value[runs], len(starts))
-        x, height = profile.pull(each, np.hstack(starts), held, np.full(len(held), _PINNED))
-        there = each.sign * (profile.value(each, x) - held) > -1e-3
-        height = np.where(there, height, np.inf).reshape(len(starts), count)
+        stiffness = np.tile(_PINNED / way[runs] ** 2, len(starts))
+        x, height = profile.pull(each, np.hstack(starts), held, stiffness)
+        # A run rests short of the end, and the spring's force is the slope of the remaining way.
+        short = np.maximum(each.sign * (held - profile.value(each, x)), 0)
+        height = np.sqrt(height**2 + 2 * stiffness * short**2)
+        height = np.where(np.isnan(height), np.inf, height).reshape(len(starts), count)
         if not len(better := np.flatnonzero(height.min(axis=0) < profile.critical - 0.02)):
             break
         x = x[:, height.argmin(axis=0)[better] * count + better]
         ends, runs, rival = ends[better], runs[better], rival[:, better]
-        further, at = profile.follow(ends, x)
-        gained = np.flatnonzero(ends.sign * (further - value[runs]) > 1e-4)
+        further, at = profile.follow(ends, x, way[runs] / 2)
+        gained = np.flatnonzero(ends.sign * (further - value[runs]) > 1e-3 * way[runs])
         ends, runs, rival, at = ends[gained], runs[gained], rival[:, gained], at[:, gained]
         value[runs] = further[gained]
     return value

@@ -51,12 +51,15 @@ def profile_intervals(
             some = np.flatnonzero(infinite[place, own] == -ends.sign)
             origin[:, some] = profile.come_in(ends[some], off_walls(problem, origin[:, some], 1e-9))
             value, at = profile.follow(ends, origin, reach[place, own])
+            start = profile.value(ends, origin)
 
             other, beyond = furthest(profile, ends, minima[..., own], value)
             if len(some := np.flatnonzero(beyond)):
                 value[some], at[:, some] = profile.follow(ends[some], other[:, some])
             some = np.flatnonzero(flat[own] | beyond)
-            value[some] = widen(profile, ends[some], value[some], at[:, some], rival[:, own[some]])
+            value[some] = widen(
+                profile, ends[some], value[some], at[:, some], rival[:, own[some]], start[some]
+            )
 
             open_ = infinite[place, own] == ends.sign
             open_ |= limiting_values(problem, at)[place, np.arange(len(row))] == ends.sign * np.inf

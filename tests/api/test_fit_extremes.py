@@ -135,3 +135,21 @@ def test_a_category_that_fixed_rules_out_is_reported(write):
     fit = mptgen.fit(write("m.yaml", spec), data)
     assert fit.failures["id"].tolist() == ["1"]
     assert fit.participants["df"].tolist()[1] == 0
+
+
+def test_a_narrow_interval_reaches_along_a_curved_valley():
+    """At r = 1 the rare E1 pins c. With a small r, c is free and u may rise further."""
+    counts = {"E1": 5, "E2": 2, "E3": 422, "E4": 19571, "F1": 209, "F2": 19791}
+    n = np.array(list(counts.values()))
+    fit = mptgen.fit("pair_clustering", pd.DataFrame([counts]), fia=0)
+    c, r, u = fit.estimates.set_index("parameter").loc[["c", "r", "u"], "value"]
+    upper = fit.estimates.set_index("parameter").loc["u", "upper"]
+
+    def deviance(c, both, u):
+        p = [both, (1 - c) * u**2, 2 * (1 - c) * u * (1 - u), c - both + (1 - c) * (1 - u) ** 2]
+        return -2 * n @ np.log([*p, u, 1 - u])
+
+    least = optimize.minimize(
+        lambda x: deviance(*np.exp(x), upper), np.log([0.05, 2e-4]), method="Nelder-Mead"
+    )
+    assert least.fun - deviance(c, c * r, u) == pytest.approx(CRITICAL, abs=0.01)
