@@ -18,6 +18,7 @@ _POLISH = 1e-5
 _PULLS = (1e-2, 1e-4, 1e-7)
 _GENTLE_PULLS = (1e-4, 1e-7)
 _FLAT = 1e-5
+_CREEP = 0.05
 _CORNER_PAIRS = 4
 _MOST_STEPS = 50
 """Past this, a run only creeps along a valley in which all fits are equal."""
@@ -36,13 +37,15 @@ def settle(
     close &= (rival != best).any(axis=0)
     both = np.concatenate([np.arange(count), np.flatnonzero(close)])
     points, losses = _polish(problem, np.hstack([best, rival[:, close]]), data[..., both])
+    # What the search took for a minimum, and still moved far, lies in a long valley.
+    creeping = (np.abs(points[:, :count] - best) > _CREEP).any(axis=0)
     best, rival, least = points[:, :count], rival.copy(), losses[:count]
     rival[:, close], ties = points[:, count:], close.copy()
     ties[close] = np.abs(losses[count:] - least[close]) <= problem.loss.tolerance
     ties &= (np.abs(rival - best) > 1e-4).any(axis=0)
     flat = problem.objective.least_rise(best, [data]) < _FLAT * problem.loss.scale(data)
     open_, endless = np.zeros((2, problem.quantities.rows, count), bool)
-    if len(some := np.flatnonzero((flat | ties) & np.isfinite(least))):
+    if len(some := np.flatnonzero((flat | creeping | ties) & np.isfinite(least))):
         data, limit = data[..., some], least[some] + problem.loss.tolerance
         known = _equal_fits(
             problem, data, best[:, some], np.where(ties, rival, best)[:, some], limit

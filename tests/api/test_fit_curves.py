@@ -140,3 +140,13 @@ def test_an_interval_is_open_where_the_profile_levels_off(write):
     step = deviance(yes, [0.5, 0.5, 0.5, 0.9, 1])
     assert step - deviance(yes, 1 - 0.5 * np.exp(-((levels / t) ** k))) < CRITICAL
     assert found.loc["k", "upper"] == np.inf
+
+
+def test_a_hyperbola_that_tends_to_an_exponential_has_no_exponent(write):
+    days = np.array([1, 7, 30, 90, 365, 1825])
+    answers = np.array([0.94, 0.92, 0.82, 0.78, 0.14, 0.09])
+    parameters = "{k: {range: [0, inf]}, s: {range: [0, inf]}}"
+    fit = fit_ratings(write, parameters, "1/(1 + k*X)^s", days, [answers])
+    limit = optimize.least_squares(lambda rate: np.exp(-rate * days) - answers, 0.004)
+    assert 2 * limit.cost < fit.participants["sse"][0]
+    assert fit.estimates["status"][1] == "undetermined"
