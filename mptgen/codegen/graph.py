@@ -134,6 +134,8 @@ class Graph:
                 return [share, self.neg(self.mul(share, node))]
             case "log":
                 return [self.div(adjoint, a)]
+            case "log1p":
+                return [self.div(adjoint, self.add(self.one, a))]
             case "exp":
                 slopes = [node]
             case "expit":

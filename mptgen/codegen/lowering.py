@@ -34,6 +34,8 @@ class Lowering:
             return functools.reduce(graph.add, map(self, terms))
         if expression.is_Mul or expression.is_Pow:
             return self._ratio(expression)
+        if expression.func is sympy.log and (excess := _excess(expression.args[0])) is not None:
+            return graph.node("log1p", self(excess))
         name = _FUNCTIONS[expression.func]
         first, *others = map(self, expression.args)
         if not others:
@@ -46,6 +48,9 @@ class Lowering:
         for factor in sympy.Mul.make_args(expression):
             if not factor.is_Pow:
                 above.append(self(factor))
+            elif (excess := _excess(factor.base)) is not None and not factor.exp.is_number:
+                logarithm = graph.node("log1p", self(excess))
+                above.append(graph.node("exp", graph.mul(self(factor.exp), logarithm)))
             elif not factor.exp.is_negative:
                 above.append(graph.power(self(factor.base), self(factor.exp)))
             elif (odds := _logistic_argument(factor.base)) is not None:
@@ -55,6 +60,13 @@ class Lowering:
         # In one fixed order, products that begin alike share their beginning.
         top, bottom = (functools.reduce(graph.mul, sorted(f), graph.one) for f in (above, below))
         return graph.div(top, bottom)
+
+
+def _excess(base: Expr) -> Expr | None:
+    """The x of 1 + x. A tiny one would be rounded away, though a huge power makes it count."""
+    constant, rest = base.as_coeff_Add()
+    added = not any(term.could_extract_minus_sign() for term in sympy.Add.make_args(rest))
+    return rest if constant == 1 and added else None
 
 
 def _logistic_argument(denominator: Expr) -> Expr | None:

@@ -17,6 +17,7 @@ _INFIX = {"add": ("+", _SUM), "sub": ("-", _SUM), "mul": ("*", _PRODUCT), "div":
 _CALLS = {
     "exp": "np.exp({})",
     "log": "np.log({})",
+    "log1p": "np.log1p({})",
     "expit": "_expit({})",
     "power": "np.power({}, {})",
     "min": "np.minimum({}, {})",

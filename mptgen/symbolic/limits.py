@@ -5,7 +5,7 @@ straight line. There, 1 - u is known as exactly as u, so a sum is accurate to th
 long as it is written with positive terms only.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from math import comb
 
@@ -22,24 +22,33 @@ _MOST_REWRITTEN = 8
 
 
 def singular_coordinates(model: Model) -> set[Symbol]:
-    """The bounded coordinates that can take a denominator, root or logarithm to 0."""
+    """The bounded coordinates that can take a denominator, root or logarithm to 0.
+
+    So too those on a half-line in a power such as (1 + k)^s, whose limit at k = 0, s = ∞ is e^ks.
+    """
     steps = (*model.chart.steps, *model.steps)
     box = {c.symbol: _ENDS[c.extent] for c in model.chart.coordinates}
     expressions = [*model.outputs.values(), *dict(model.steps).values()]
     delicate = {
-        part.args[0]
+        part
         for expression in expressions
         for part in expression.atoms(sympy.Pow, sympy.log)
         if not (part.is_Pow and part.exp.is_Integer and part.exp > 0)
     }
     if not delicate:
         return set()
-    at_probes = Evaluator(probe_points(box), steps)
-    found = set(symbols_of(*(e for e in delicate if not np.all(np.abs(at_probes(e)) > 1e-12))))
-    for symbol, expression in reversed(steps):
-        if symbol in found:
-            found |= expression.free_symbols
-    return {c.symbol for c in model.chart.coordinates if c.symbol in found and c.extent != "real"}
+
+    def behind(parts: Iterable[Expr], *extents: str) -> set[Symbol]:
+        found = set(symbols_of(*parts))
+        for symbol, expression in reversed(steps):
+            if symbol in found:
+                found |= expression.free_symbols
+        return found & {c.symbol for c in model.chart.coordinates if c.extent in extents}
+
+    at_probes, bases = Evaluator(probe_points(box), steps), {part.args[0] for part in delicate}
+    vanishing = (base for base in bases if not np.all(np.abs(at_probes(base)) > 1e-12))
+    powers = (p for p in delicate if p.is_Pow and not (p.base.is_number or p.exp.is_number))
+    return behind(vanishing, "unit", "half") | behind(powers, "half")
 
 
 def without_cancellation(model: Model, singular: set[Symbol]) -> Mapping[str, Expr]:
