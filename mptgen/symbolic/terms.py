@@ -16,6 +16,8 @@ from mptgen.spec.worlds import holds
 EdgeWeights = Callable[[Branch], Sequence[Expr]]
 
 MOST_EXPONENT = 1_000
+MOST_RATE = 10**9
+"""For the factor of a parameter in an exponent, such as a delay in seconds."""
 MOST_SIZE = 200_000
 MOST_DIGITS = 300
 _LARGEST = 10**MOST_DIGITS
@@ -157,8 +159,10 @@ def _check_factor(factor: Expr) -> None:
 def _check_exponent(exponent: Expr) -> None:
     for part in sympy.Add.make_args(exponent):
         coefficient = part if part.is_number else part.as_coeff_Mul()[0]
-        if abs(coefficient.evalf(5)) > MOST_EXPONENT or getattr(coefficient, "q", 1) > 10**6:
-            cause = f"an exponent passes the limit of {MOST_EXPONENT:,}, or of six decimals."
+        # sympy turns exp(n·log(x)) into a power.
+        most = MOST_EXPONENT if part.is_number or part.has(sympy.log) else MOST_RATE
+        if abs(coefficient.evalf(5)) > most or getattr(coefficient, "q", 1) > 10**6:
+            cause = f"an exponent passes the limit of {most:,}, or of six decimals."
             raise _Fault(cause, "Use a simpler exponent.")
 
 
