@@ -2,6 +2,7 @@
 
 import csv
 import html
+import math
 import re
 from collections.abc import Mapping
 from typing import Any, TextIO
@@ -23,6 +24,8 @@ _PAPER_HEADINGS = {
 _LATEX_INFINITIES = {"inf": r"$\infty$", "-inf": r"$-\infty$"}
 _ROWS_PER_PAGE = 35
 _P_COLUMN = re.compile(r"p(_holm|_value)?")
+_ESTIMATE_COLUMNS = ("value", "mean", "sd", "se", "lower", "upper")
+"""A small number in these, such as a rate per second, keeps two digits."""
 
 
 def format_cell(column: str, value: Any) -> str:
@@ -33,6 +36,8 @@ def format_cell(column: str, value: Any) -> str:
     if isinstance(value, float):
         if _P_COLUMN.fullmatch(column) and value < 0.0001:
             return "<0.0001"
+        if column in _ESTIMATE_COLUMNS and 1e-6 <= abs(value) < 1e-3:
+            return f"{value:.{1 - math.floor(math.log10(abs(value)))}f}"
         return f"{value:z.4f}" if abs(value) < 100 else f"{value:.2f}"
     if isinstance(value, Mapping):
         return ", ".join(f"{key}={format_cell(key, item)}" for key, item in value.items())

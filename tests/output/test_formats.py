@@ -143,3 +143,9 @@ def test_an_infinity_is_not_a_missing_value(column):
     assert "\n".join(rows) in formats.as_latex(table)
     strict = json.loads(Result({"t": table}, list).to_json())
     assert [row["x"] for row in strict["t"]] == [None, None, None]
+
+
+def test_a_small_estimate_keeps_two_digits():
+    shown = [formats.format_cell("value", x) for x in (0.0123, 0.000345678, -2.14e-5, -1e-12, 0.0)]
+    assert shown == ["0.0123", "0.00035", "-0.000021", "0.0000", "0.0000"]
+    assert formats.format_cell("g2", 2e-5) == "0.0000"
