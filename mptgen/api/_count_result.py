@@ -126,6 +126,8 @@ def _pooled_blocks(tables: _Tables, what: str) -> list[Block]:
     statuses = set(tables.estimates.columns["status"].tolist())
     if "boundary" in statuses:
         explained.append("boundary: no standard error applies there; the interval does.")
+    if any(e["status"] == "ok" and e["se"] is None for e in tables.estimates.rows()):
+        explained.append("Where ok has no standard error, it rests on a boundary or a kink.")
     if "undetermined" in statuses:
         explained.append(
             "undetermined: other values fit equally well, so there is no standard error or "

@@ -4,10 +4,11 @@ import numpy as np
 
 from mptgen.fitting.problem import Problem
 from mptgen.fitting.ranks import at_wall, observed, ranks_at
-from mptgen.labels import Floats, Integers
+from mptgen.labels import Flags, Floats, Integers
 
 _NEARLY_SINGULAR = 1e-7
 _ROUNDING = 1e-12
+_SHARP = 100
 
 
 @np.errstate(all="ignore")
@@ -15,12 +16,12 @@ def standard_errors(problem: Problem, values: Floats, x: Floats) -> tuple[Floats
     """Those of the quantities at the estimate `x`, from the observed information.
 
     Where an unknown at its boundary makes that indefinite, it is held there. A quantity derived
-    from it has no error.
+    from it has no error, nor has one on the kink of a minimum or maximum.
     """
     data = problem.pack(values)
     hessian = problem.objective.pattern.dense(problem.objective.expand(x, [data])[2])
     information = np.nan_to_num(hessian, posinf=0, neginf=0) / 2
-    walled, strength = at_wall(problem, x).T, np.diagonal(information, 0, 1, 2)
+    walled, strength = at_wall(problem, x).T, np.diagonal(information, 0, 1, 2).copy()
     # Where no prediction has a slope, as at the top of u(1 − u), its curvature may still inform.
     least = np.where(problem.unknowns.unbounded.T, 1e-12, 1e-7)
     felt = np.abs(problem.outputs.jacobian(x)).max(axis=1, initial=0) > least
@@ -38,7 +39,15 @@ def standard_errors(problem: Problem, values: Floats, x: Floats) -> tuple[Floats
     variances[variances == 0] = np.nan
     derived = slice(problem.parameter_rows, None)
     variances[derived][problem.quantities.touching(walled.T)[derived]] = np.nan
+    variances[problem.quantities.touching(_on_a_kink(problem, data, x, strength.T))] = np.nan
     return (np.sqrt(variances),)
+
+
+def _on_a_kink(problem: Problem, data: Floats, x: Floats, strength: Floats) -> Flags:
+    """There the solver sees a sharp bend, which dwarfs the information in the slopes."""
+    predicted, first = problem.outputs.evaluate(x, 1)
+    in_slopes = problem.objective.outer_products(first, problem.loss.terms(predicted, data)[2])
+    return strength > _SHARP * np.maximum(in_slopes[: len(x)], problem.loss.scale(data))
 
 
 def degrees_left(problem: Problem, values: Floats, x: Floats) -> tuple[Integers]:

@@ -150,3 +150,33 @@ def test_a_hyperbola_that_tends_to_an_exponential_has_no_exponent(write):
     limit = optimize.least_squares(lambda rate: np.exp(-rate * days) - answers, 0.004)
     assert 2 * limit.cost < fit.participants["sse"][0]
     assert fit.estimates["status"][1] == "undetermined"
+
+
+def test_a_hyperboloid_reaches_its_exponential_limit(write):
+    """As k falls to 0 and s grows, (1 + kt)^-s becomes exp(-kst)."""
+    days, answers = np.array([1, 7, 30, 90, 365, 1825]), [0.94, 0.92, 0.82, 0.78, 0.14, 0.09]
+    parameters = "{k: {range: [0, inf]}, s: {range: [0, inf]}}"
+    fit = fit_ratings(write, parameters, "1/(1 + k*X)^s", days, [answers])
+    limit = optimize.least_squares(lambda rate: np.exp(-rate * days) - answers, 0.01, xtol=1e-14)
+    assert fit.participants["sse"][0] == pytest.approx(2 * limit.cost, abs=1e-6)
+    np.testing.assert_allclose(fit.predictions["predicted"], np.exp(-limit.x * days), atol=1e-4)
+    assert "ok" not in set(fit.estimates["status"])
+
+
+def test_delays_in_seconds(write):
+    seconds = np.array([60, 3600, 86400, 604800])
+    answers = 0.9 * np.exp(-seconds / 50_000)
+    fit = fit_ratings(write, "{a: {}, t: {range: [0, inf]}}", "a*exp(-X/t)", seconds, [answers])
+    np.testing.assert_allclose(fit.estimates["value"], [0.9, 50_000], rtol=1e-4)
+
+
+def test_an_estimate_on_a_kink_has_an_interval_and_no_error(write):
+    """The later counts pull the onset down, until at 400 the low third count holds it."""
+    curve, yes = "0.2 + 0.001*max(X - m, 0)", [4, 4, 1, 7, 9, 11]
+    found = fit_counts(write, "{m: {range: [0, 1000]}}", curve, DURATIONS, yes).loc["m"]
+    grid = np.arange(0, 1000, 0.05)
+    rise = deviance(yes, 0.2 + 0.001 * np.maximum(DURATIONS - grid[:, None], 0))
+    inside = grid[rise < rise.min() + CRITICAL]
+    assert found["value"] == pytest.approx(400, abs=0.01) == grid[rise.argmin()]
+    assert (found["lower"], found["upper"]) == pytest.approx((inside[0], inside[-1]), abs=0.5)
+    assert np.isnan(found["se"])

@@ -54,10 +54,12 @@ def test_what_is_derived_from_a_boundary_has_an_interval_and_no_error(write):
 
 def test_a_derived_quantity_takes_its_limit_at_a_boundary(write):
     derived = "derived: {logit: log(x/(1 - x)), inverse: 1/x, entropy: x*log(x)}"
-    found = coin(write, "x", "[0, 1]", 0, 10, derived).estimates.set_index("parameter")
+    fit = coin(write, "x", "[0, 1]", 0, 10, derived)
+    found = fit.estimates.set_index("parameter")
     most, columns = most_after_none(10), ["value", "lower", "upper"]
     expected = [[-np.inf, -np.inf, special.logit(most)], [np.inf, 1 / most, np.inf]]
     np.testing.assert_allclose(found.loc[["logit", "inverse"], columns], expected, rtol=1e-3)
+    assert "rests on a boundary" in repr(fit)
     assert found["value"]["entropy"] == pytest.approx(0, abs=1e-9)
     assert set(found["status"][["logit", "inverse"]]) == {"boundary"}
 

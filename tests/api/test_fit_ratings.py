@@ -65,7 +65,7 @@ def test_from_new_to_tidy_files(cli, tmp_path):
     assert cli("new", spec).status == 0
     for _ in range(2):
         fit = cli("fit", spec, EXP5, *OPTIONS, "--out", out, "--json").json
-    saved = pd.read_csv(out / "estimates.csv", dtype={"id": str}, float_precision="round_trip")
+    saved = pd.read_csv(out / "estimates.csv", dtype={"id": str}, converters={"value": float})
     assert saved.to_dict("records") == fit["estimates"]
 
 
