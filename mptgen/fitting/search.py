@@ -1,9 +1,9 @@
 """The search for the global optimum. It is the same on every run.
 
-Every problem gets a few starts from the cloud. That settles most: the fit is perfect, or all runs
-agree and the loss rises steeply all around. The others get rounds of further starts: from the
-cloud, near corners, and from variations on the two best minima so far. Rounds go on while they
-find a better minimum or a new runner-up, or seldom return to the best.
+Every problem gets a few starts from the cloud and near corners. That settles many: the fit is
+perfect, or all runs agree and the loss rises steeply all around. The others get rounds of further
+starts, also from variations on the two best minima so far. Rounds go on while they find a better
+minimum or a new runner-up, or seldom return to the best.
 """
 
 import numpy as np
@@ -14,16 +14,14 @@ from mptgen.fitting.ranks import at_wall
 from mptgen.fitting.variations import near_corners, variations
 from mptgen.labels import Flags, Floats
 
-_FIRST_STARTS = 6
+_FIRST_STARTS = 5
 _MORE_STARTS = 4
-_FIRST_CORNERS = 4
-_MORE_CORNERS = 12
+_CORNERS = (1, 4, 12)
+"""How many starts lie near corners in the first round, the second and each later one."""
 _SHARES_MOVED = (0.0, 0.3, 0.6)
 """For each pair of variations on the best point, the share of the unknowns that go to an edge."""
 _MOST_ROUNDS = 10
 _MOST_ROUNDS_WITHOUT_GAIN = 3
-_STEEP = 0.25
-"""The share of its own size by which a loss must rise all around a minimum."""
 _MANY_WALLS = 4
 _APART = 0.02
 _BEST, _RIVAL, _RUNNER_UP = range(3)
@@ -40,17 +38,18 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
     for round_ in range(_MOST_ROUNDS):
         own, kept, before = data[..., unsure], points[..., unsure], losses[:, unsure]
         wanted = used + (_MORE_STARTS if round_ else _FIRST_STARTS)
-        starts = problem.cloud.points[:, problem.cloud.best_apart(problem.loss, own, wanted)[used:]]
+        starts = [
+            problem.cloud.points[:, problem.cloud.best_apart(problem.loss, own, wanted)[used:]],
+            near_corners(problem, own, _CORNERS[min(round_, 2)], rng),
+        ]
         used = wanted
         if round_:
-            others = [
+            starts += [
                 variations(problem, kept[:, _BEST], own, _SHARES_MOVED, rng),
                 variations(problem, kept[:, _RUNNER_UP], own, _SHARES_MOVED[:1], rng),
-                near_corners(problem, own, _FIRST_CORNERS if round_ == 1 else _MORE_CORNERS, rng),
+                kept[:, _BEST, None],  # It runs too, as the one to beat.
             ]
-            # The best so far runs too, as the one to beat.
-            starts = np.concatenate([starts, *others, kept[:, _BEST, None]], axis=1)
-        ends, reached = _run(problem, starts, own)
+        ends, reached = _run(problem, np.concatenate(starts, axis=1), own)
         kept, now = _leaders(problem, np.concatenate([kept, ends], 1), np.vstack([before, reached]))
         points[..., unsure], losses[:, unsure] = kept, now
 
@@ -65,7 +64,7 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
                 stuck = at_wall(problem, best) | problem.outputs.idle(best)
                 again |= (now[_RUNNER_UP] < 3 * least) | (stuck.sum(axis=0) >= _MANY_WALLS)
         else:
-            again = (agreeing < 1) | (problem.objective.least_rise(best, [own]) < _STEEP * least)
+            again = (agreeing < 1) | (problem.objective.least_rise(best, [own]) < least)
             # A G² this large may reject the model, so it has to be sure.
             again |= least > problem.outputs.rows
         unsure = unsure[again & (least > 2 * tolerance)]

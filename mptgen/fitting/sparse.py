@@ -122,17 +122,19 @@ class SymmetricPattern:
 
 def _eliminate(neighbours: list[set[int]]) -> list[int]:
     """An order of elimination. `neighbours` is left with each variable's later neighbours."""
-    queue = [(len(own), variable) for variable, own in enumerate(neighbours)]
+    # Ties go to the variable that began with fewer neighbours, so that like ones stay together.
+    at_first = [len(own) for own in neighbours]
+    queue = [(degree, degree, variable) for variable, degree in enumerate(at_first)]
     heapq.heapify(queue)
     order: dict[int, None] = {}
     while queue:
-        degree, variable = heapq.heappop(queue)
+        degree, _, variable = heapq.heappop(queue)
         if variable not in order and degree == len(neighbours[variable]):
             order[variable] = None
             for other in neighbours[variable]:
                 neighbours[other] |= neighbours[variable]
                 neighbours[other] -= {other, variable}
-                heapq.heappush(queue, (len(neighbours[other]), other))
+                heapq.heappush(queue, (len(neighbours[other]), at_first[other], other))
     return list(order)
 
 

@@ -107,6 +107,25 @@ def test_a_rare_category_among_thousands_is_never_given_probability_zero(write):
     assert fit_dataset(model, dataset(model, [counts])).loss[0] <= best.fun + 1e-5
 
 
+def test_a_better_minimum_in_a_corner_beyond_a_flat_one(write):
+    trees = [
+        f"Do + (1-Do)*G{i}\n(1-Do)*(1-G{i})\n\n(1-Dn)*G{i}\nDn + (1-Dn)*(1-G{i})\n" for i in "12345"
+    ]
+    model = compiled_model(write("biases.model", "\n".join(trees)))
+    counts = np.array([4, 2, 1, 53, 11, 4, 4, 41, 21, 9, 4, 26, 36, 9, 2, 13, 43, 11, 0, 6.0])
+    totals = counts.reshape(-1, 2).sum(axis=1).repeat(2)
+
+    def g_squared(theta):
+        return 2 * rel_entr(counts, totals * model.predict(theta)).sum()
+
+    inside, corner = (
+        minimize(g_squared, start, bounds=[(1e-9, 0.99)] * 7).fun
+        for start in ([0.6, 0.1, 0.7, 0.4, 0.4, 0.5, 0.5], [0.75, 0.02, 0, 0.1, 0.1, 0.1, 0])
+    )
+    assert corner < inside - 0.1
+    assert fit_dataset(model, dataset(model, [counts])).loss[0] <= corner + 1e-5
+
+
 def test_a_best_fit_on_the_kink_of_a_minimum(write):
     """On either side of p = q the model is linear, and on that line too."""
     spec = "parameters: [p, q]\npredict:\n  P: p\n  Q: q\n  both: min(p, q)"
