@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import two_high_threshold as design
-from optima import dataset
+from optima import fitted
 
 from mptgen.api._changes import changes_of
 from mptgen.api._compiled import compiled_model
-from mptgen.fitting.fit import fit_dataset
 from mptgen.stats.resampling import draw_counts
 from mptgen.stats.uncertainty import Settings, Uncertainty, chi2_p
 
@@ -31,7 +30,7 @@ def main(spec):
         truth = np.array([values[name] for name in model.parameters])
         counts = draw_counts(model, model.predict(truth), np.full((SETS, 20), TRIALS), rng)
 
-        whole = Uncertainty(fit_dataset(model, dataset(model, counts)), Settings())
+        whole = Uncertainty(fitted(model, counts), Settings())
         ends, estimates = whole.intervals, whole.fit.estimates.values
         profile = np.mean((ends["lower"] <= truth) & (truth <= ends["upper"]), axis=0)
         wald = np.mean(
@@ -39,8 +38,8 @@ def main(spec):
         )
         outside = np.mean(np.abs(estimates - 0.5) + 1.96 * whole.errors > 0.5, axis=0).max()
         # In studies of this size p is bootstrapped; among all 2,000 it is the conditional χ².
-        studies = (dataset(model, part) for part in np.split(counts, SETS // AT_ONCE))
-        each = [Uncertainty(fit_dataset(model, s), Settings(seed=i)) for i, s in enumerate(studies)]
+        studies = (fitted(model, part) for part in np.split(counts, SETS // AT_ONCE))
+        each = [Uncertainty(fit, Settings(seed=i)) for i, fit in enumerate(studies)]
         default = np.concatenate([study.p_values[0] for study in each])
         nominal = chi2_p(whole.measures.columns["g2"], whole.measures.columns["df"])
         errors = "  ".join(
