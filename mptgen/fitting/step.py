@@ -1,7 +1,5 @@
 """One damped Newton step within the box."""
 
-from typing import Any
-
 import numpy as np
 
 from mptgen.fitting.objective import Objective
@@ -10,7 +8,6 @@ from mptgen.labels import Floats
 _HELD = 1e200
 """Added to the diagonal, this keeps an unknown where the right-hand side puts it."""
 _AT_BOUND = 1e-12
-_MOST_PASSES = 2
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -33,21 +30,17 @@ def newton_step(
     matrix[: pattern.size] += held * _HELD + damping
 
     free = pattern.solve(pattern.factor(matrix.copy(), damping), right.copy())
-    step = inside = np.minimum(np.maximum(free, down), up)
-    runs: Any = np.arange(len(radius))
-    for _ in range(_MOST_PASSES - 1):
-        crossing = np.abs(inside - free) > _AT_BOUND
-        if not len(again := np.flatnonzero(crossing.any(axis=0))):
-            break
-        runs, matrix, right, damping, down, up, inside, crossing = (
-            array.take(again, -1)
-            for array in (runs, matrix, right, damping, down, up, inside, crossing)
+    step = np.minimum(np.maximum(free, down), up)
+    crossing = np.abs(step - free) > _AT_BOUND
+    if len(again := np.flatnonzero(crossing.any(axis=0))):
+        matrix, right, damping, down, up, inside, crossing = (
+            array.take(again, -1) for array in (matrix, right, damping, down, up, step, crossing)
         )
         weight = crossing * _HELD
         matrix[: pattern.size] += weight
         right += weight * inside
-        free = pattern.solve(pattern.factor(matrix.copy(), damping), right.copy())
-        step[:, runs] = inside = np.minimum(np.maximum(free, down), up)
+        free = pattern.solve(pattern.factor(matrix, damping), right)
+        step[:, again] = np.minimum(np.maximum(free, down), up)
 
     if unknowns.unbounded.any():
         # A leap far out would land where predictions are flat and no gradient leads back.
