@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mptgen.fitting.newton import minimise
+from mptgen.fitting.newton import minimise_from_each
 from mptgen.fitting.problem import Problem
 from mptgen.fitting.profile import Ends, Profile
 from mptgen.labels import Flags, Floats
@@ -17,10 +17,8 @@ def minima_below(problem: Problem, data: Floats, x: Floats, rival: Floats, limit
     """Minima (unknowns, many, problems) with a loss under `limit`. `x` stands in for the rest."""
     starts = problem.cloud.points[:, problem.cloud.best_apart(problem.loss, data, _OTHER_MINIMA)]
     starts = np.concatenate([starts, rival[:, None]], axis=1)
-    each = [np.tile(data, starts.shape[1])]
-    ends, losses = minimise(problem.objective, starts.reshape(len(x), -1), each, 1e-2)
-    below = losses.reshape(starts.shape[1:]) < limit
-    return np.where(below, ends.reshape(starts.shape), x[:, None])
+    ends, losses = minimise_from_each(problem.objective, starts, data, 1e-2)
+    return np.where(losses < limit, ends, x[:, None])
 
 
 def furthest(profile: Profile, ends: Ends, minima: Floats, value: Floats) -> tuple[Floats, Flags]:

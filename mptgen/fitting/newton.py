@@ -17,6 +17,7 @@ _FIRST_RADIUS = 0.3
 """A short first step keeps a run in the basin where it starts."""
 _FIRST_UNBOUNDED_RADIUS = 2.0
 _MOST_STRIDE = 8
+_MOST_STEPS = 400
 
 
 @dataclass
@@ -44,7 +45,7 @@ def minimise(
     data: Data,
     tolerance: float,
     problem: Integers | None = None,
-    most_steps: int = 400,
+    most_steps: int = _MOST_STEPS,
 ) -> tuple[Floats, Floats]:
     """Follow each column of `x` down to a local minimum, and return those with their losses.
 
@@ -88,6 +89,23 @@ def minimise(
         _take_step(objective, runs, data)
     ends = race.finishers() if race else slice(None)
     return final_x[:, ends], final_loss[ends]
+
+
+def minimise_from_each(
+    objective: Objective,
+    starts: Floats,
+    data: Floats,
+    tolerance: float,
+    *,
+    race: bool = False,
+    most_steps: int = _MOST_STEPS,
+) -> tuple[Floats, Floats]:
+    """Several runs per problem. `starts` and the ends are (unknowns, starts, problems)."""
+    unknowns, each, count = starts.shape
+    flat = starts.reshape(unknowns, each * count)
+    owner = np.tile(np.arange(count), each) if race else None
+    x, loss = minimise(objective, flat, [np.tile(data, each)], tolerance, owner, most_steps)
+    return x.reshape(starts.shape), loss.reshape(each, count)
 
 
 def _choose_step(objective: Objective, runs: _Runs) -> Floats:

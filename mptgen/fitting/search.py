@@ -8,7 +8,7 @@ minimum or a new runner-up, or seldom return to the best.
 
 import numpy as np
 
-from mptgen.fitting.newton import minimise
+from mptgen.fitting.newton import minimise_from_each
 from mptgen.fitting.problem import Problem
 from mptgen.fitting.ranks import at_wall
 from mptgen.fitting.variations import near_corners, variations
@@ -49,7 +49,9 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
                 variations(problem, kept[:, _RUNNER_UP], own, _SHARES_MOVED[:1], rng),
                 kept[:, _BEST, None],  # It runs too, as the one to beat.
             ]
-        ends, reached = _run(problem, np.concatenate(starts, axis=1), own)
+        ends, reached = minimise_from_each(
+            problem.objective, np.concatenate(starts, axis=1), own, tolerance, race=True
+        )
         kept, now = _leaders(problem, np.concatenate([kept, ends], 1), np.vstack([before, reached]))
         points[..., unsure], losses[:, unsure] = kept, now
 
@@ -71,15 +73,6 @@ def search(problem: Problem, values: Floats) -> tuple[Floats, Floats, Floats]:
         if not len(unsure):
             break
     return points[:, _BEST], losses[_BEST], points[:, _RIVAL]
-
-
-def _run(problem: Problem, starts: Floats, data: Floats) -> tuple[Floats, Floats]:
-    """`starts` and the results are (unknowns, starts, problems)."""
-    unknowns, each, count = starts.shape
-    owner = np.tile(np.arange(count), each)
-    flat, tolerance = starts.reshape(unknowns, each * count), problem.loss.tolerance
-    x, loss = minimise(problem.objective, flat, [data[..., owner]], tolerance, owner)
-    return x.reshape(starts.shape), loss.reshape(each, count)
 
 
 def _leaders(problem: Problem, points: Floats, losses: Floats) -> tuple[Floats, Floats]:

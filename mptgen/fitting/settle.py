@@ -9,7 +9,7 @@ import numpy as np
 
 from mptgen.fitting.derived import LEAST_SPREAD, limiting_values
 from mptgen.fitting.losses import Squared
-from mptgen.fitting.newton import minimise
+from mptgen.fitting.newton import minimise, minimise_from_each
 from mptgen.fitting.problem import Problem
 from mptgen.labels import Flags, Floats
 
@@ -65,13 +65,13 @@ def _equal_fits(
     corners = np.random.default_rng(0).choice([0.1, 0.9], (unknowns.count, _CORNER_PAIRS))
     corners += np.linspace(-0.05, 0.05, unknowns.count)[:, None]
     starts = unknowns.model.spread(np.hstack([corners, 1 - corners]), unknowns.coordinate)
-    runs = starts.shape[1] + 1
     # In a curved valley, only a run from `best` itself may get far enough down.
-    starts = np.hstack([np.repeat(starts, count, axis=1), best])
-    ends, losses = _polish(problem, starts, np.tile(data, runs), _MOST_STEPS_FROM_A_CORNER)
-    ends = np.where(
-        losses.reshape(runs, count) <= limit, ends.reshape(-1, runs, count), best[:, None]
+    starts = np.concatenate([np.repeat(starts[:, :, None], count, axis=2), best[:, None]], axis=1)
+    tolerance = problem.loss.tolerance * _POLISH
+    ends, losses = minimise_from_each(
+        problem.objective, starts, data, tolerance, most_steps=_MOST_STEPS_FROM_A_CORNER
     )
+    ends = np.where(losses <= limit, ends, best[:, None])
     return np.concatenate([best[:, None], rival[:, None], ends], axis=1)
 
 
@@ -157,11 +157,9 @@ def _fade(
     return np.where(costless, x, ends), x, loss
 
 
-def _polish(
-    problem: Problem, x: Floats, data: Floats, most_steps: int = 2 * _MOST_STEPS
-) -> tuple[Floats, Floats]:
+def _polish(problem: Problem, x: Floats, data: Floats) -> tuple[Floats, Floats]:
     tolerance = problem.loss.tolerance * _POLISH
-    return minimise(problem.objective, x, [data], tolerance, most_steps=most_steps)
+    return minimise(problem.objective, x, [data], tolerance, most_steps=2 * _MOST_STEPS)
 
 
 def _middles(problem: Problem) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""Starts for problems that the cloud does not settle."""
+"""Starts that the cloud lacks: near corners, and variations on a local minimum."""
 
 import numpy as np
 
