@@ -71,5 +71,5 @@ def _excess(base: Expr) -> Expr | None:
 
 def _logistic_argument(denominator: Expr) -> Expr | None:
     """The x of 1 + exp(-x). As one operation, its derivatives cannot overflow."""
-    constant, rest = denominator.as_coeff_Add()
-    return -rest.exp if constant == 1 and rest.func is sympy.exp else None
+    excess = _excess(denominator)
+    return -excess.exp if isinstance(excess, sympy.exp) else None
