@@ -142,16 +142,6 @@ def test_an_interval_is_open_where_the_profile_levels_off(write):
     assert found.loc["k", "upper"] == np.inf
 
 
-def test_a_hyperbola_that_tends_to_an_exponential_has_no_exponent(write):
-    days = np.array([1, 7, 30, 90, 365, 1825])
-    answers = np.array([0.94, 0.92, 0.82, 0.78, 0.14, 0.09])
-    parameters = "{k: {range: [0, inf]}, s: {range: [0, inf]}}"
-    fit = fit_ratings(write, parameters, "1/(1 + k*X)^s", days, [answers])
-    limit = optimize.least_squares(lambda rate: np.exp(-rate * days) - answers, 0.004)
-    assert 2 * limit.cost < fit.participants["sse"][0]
-    assert fit.estimates["status"][1] == "undetermined"
-
-
 def test_a_hyperboloid_reaches_its_exponential_limit(write):
     """As k falls to 0 and s grows, (1 + kt)^-s becomes exp(-kst)."""
     days, answers = np.array([1, 7, 30, 90, 365, 1825]), [0.94, 0.92, 0.82, 0.78, 0.14, 0.09]
@@ -160,7 +150,9 @@ def test_a_hyperboloid_reaches_its_exponential_limit(write):
     limit = optimize.least_squares(lambda rate: np.exp(-rate * days) - answers, 0.01, xtol=1e-14)
     assert fit.participants["sse"][0] == pytest.approx(2 * limit.cost, abs=1e-6)
     np.testing.assert_allclose(fit.predictions["predicted"], np.exp(-limit.x * days), atol=1e-4)
+    assert 2 * limit.cost < fit.participants["sse"][0]
     assert "ok" not in set(fit.estimates["status"])
+    assert fit.estimates["status"][1] == "undetermined"
 
 
 def test_delays_in_seconds(write):
